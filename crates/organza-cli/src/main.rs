@@ -1,0 +1,3 @@
+//! The `organza` command.
+
+fn main() {}

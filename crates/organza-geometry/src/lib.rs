@@ -1,0 +1,1 @@
+//! Meshes, mesh files and exact geometric tests. Nothing here needs a GPU.

@@ -1,0 +1,1 @@
+//! Draws cloth from plain arrays.

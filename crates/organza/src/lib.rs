@@ -1,0 +1,1 @@
+//! A GPU cloth simulator in which nothing ever crosses.
