@@ -1,0 +1,181 @@
+//! A triangle mesh, as its file gives it.
+
+use std::path::Path;
+
+use crate::MeshError;
+
+/// A grid beyond this takes over a gigabyte, and is a slip of the keyboard.
+const MOST_GRID_VERTICES: u64 = 1 << 24;
+
+/// A triangle mesh. Vertices keep their file's number and order, used or not; [`Mesh::mend`] cleans it.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    pub(crate) points: Vec<[f64; 3]>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) uvs: Option<Vec<[[f32; 2]; 3]>>,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A named part of a mesh.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Group {
+    pub name: String,
+    /// Ascending indices of its triangles.
+    pub triangles: Vec<u32>,
+    /// Vertices that its lines and points name.
+    pub loose_vertices: Vec<u32>,
+}
+
+impl Mesh {
+    /// Builds a mesh from finite points and at least one triangle, whose corners count from 0.
+    pub fn new(points: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self, MeshError> {
+        let invalid = |reason| Err(MeshError::Invalid(reason));
+        let count = points.len();
+        if u32::try_from(count.max(triangles.len())).is_err() {
+            return invalid(format!("a mesh holds at most {} vertices and as many triangles", u32::MAX));
+        }
+        if triangles.is_empty() {
+            return invalid(format!("the mesh has {count} vertices and no faces; it needs at least one triangle"));
+        }
+        if let Some(vertex) = points.iter().position(|point| !point.iter().all(|x| x.is_finite())) {
+            return invalid(format!("vertex {vertex} is not finite: {:?}", points[vertex]));
+        }
+        if let Some(corner) = triangles.as_flattened().iter().position(|&vertex| vertex as usize >= count) {
+            let (triangle, vertex) = (corner / 3, triangles.as_flattened()[corner]);
+            return invalid(format!("triangle {triangle} names vertex {vertex}, but there are {count} vertices"));
+        }
+        Ok(Self { points, triangles, uvs: None, groups: Vec::new(), warnings: Vec::new() })
+    }
+
+    /// A rectangle of `size` along X and Z, centred on the origin, with that many `vertices` along each.
+    ///
+    /// The index along X runs fastest, and diagonals alternate. UVs run from 0 to 1, with U along X.
+    pub fn grid(size: [f64; 2], vertices: [u32; 2]) -> Result<Self, MeshError> {
+        let [columns, rows] = vertices;
+        if !size.iter().all(|length| length.is_finite() && *length > 0.0) {
+            return Err(MeshError::Invalid(format!("a grid's size must be two positive lengths, not {size:?}")));
+        }
+        if columns < 2 || rows < 2 || u64::from(columns) * u64::from(rows) > MOST_GRID_VERTICES {
+            return Err(MeshError::Invalid(format!(
+                "a grid needs at least 2 vertices along each side and at most {MOST_GRID_VERTICES} in all, \
+                 not {columns} by {rows}"
+            )));
+        }
+        let uv = |vertex: u32| {
+            [f64::from(vertex % columns) / f64::from(columns - 1), f64::from(vertex / columns) / f64::from(rows - 1)]
+        };
+        let points = (0..columns * rows).map(uv).map(|[u, v]| [(u - 0.5) * size[0], 0.0, (v - 0.5) * size[1]]);
+        let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| (row, column)));
+        let triangles: Vec<_> = cells
+            .flat_map(|(row, column)| {
+                let a = row * columns + column;
+                let (b, c, d) = (a + 1, a + columns + 1, a + columns);
+                if (row + column) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+            })
+            .collect();
+        let uvs = triangles.iter().map(|corners| corners.map(|vertex| uv(vertex).map(|x| x as f32))).collect();
+        Self::new(points.collect(), triangles)?.with_uvs(uvs)
+    }
+
+    /// Reads a mesh file, in the format that its extension names in any letter case.
+    ///
+    /// Polygons are cut into triangles; nothing is welded or dropped.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, MeshError> {
+        crate::read::mesh(path.as_ref())
+    }
+
+    /// The vertices' positions, in the file's units.
+    pub fn points(&self) -> &[[f64; 3]] {
+        &self.points
+    }
+
+    /// The triangles' corners, counted from 0.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Texture coordinates for each corner of each triangle, if any face has them. Faces without get zeros.
+    pub fn uvs(&self) -> Option<&[[[f32; 2]; 3]]> {
+        self.uvs.as_deref()
+    }
+
+    /// Sets finite texture coordinates for each corner of each triangle.
+    pub fn with_uvs(mut self, uvs: Vec<[[f32; 2]; 3]>) -> Result<Self, MeshError> {
+        if uvs.len() != self.triangles.len() {
+            let (given, due) = (uvs.len(), self.triangles.len());
+            return Err(MeshError::Invalid(format!("there are UVs for {given} triangles, but the mesh has {due}")));
+        }
+        if let Some(triangle) = uvs.iter().position(|uv| !uv.as_flattened().iter().all(|x| x.is_finite())) {
+            return Err(MeshError::Invalid(format!("the UVs of triangle {triangle} are not finite")));
+        }
+        self.uvs = Some(uvs);
+        Ok(self)
+    }
+
+    /// Moves every vertex. The caller sees to it that the results are finite.
+    #[must_use]
+    pub fn map_points(mut self, map: impl Fn([f64; 3]) -> [f64; 3]) -> Self {
+        self.points.iter_mut().for_each(|point| *point = map(*point));
+        self
+    }
+
+    /// What the reader passed over in the file and its user may want to know, each with the file's name.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The names of the mesh's parts, in the file's order: OBJ groups and objects, STL solids or glTF nodes.
+    pub fn group_names(&self) -> Vec<&str> {
+        self.groups.iter().map(|group| group.name.as_str()).collect()
+    }
+
+    /// The vertices that a group's faces, lines and points use, ascending. `None` if there is no such group.
+    pub fn group_vertices(&self, name: &str) -> Option<Vec<u32>> {
+        let group = self.group(name)?;
+        let corners = group.triangles.iter().flat_map(|&triangle| self.triangles[triangle as usize]);
+        let mut vertices: Vec<_> = corners.chain(group.loose_vertices.iter().copied()).collect();
+        vertices.sort_unstable();
+        vertices.dedup();
+        Some(vertices)
+    }
+
+    /// The mesh with one group's faces alone. All vertices stay, so that they keep their numbers.
+    pub fn only_group(&self, name: &str) -> Result<Self, MeshError> {
+        let Some(group) = self.group(name) else {
+            let known = if self.groups.is_empty() { "none".to_owned() } else { self.group_names().join(", ") };
+            return Err(MeshError::Invalid(format!("the mesh has no group \"{name}\"; it has {known}")));
+        };
+        if group.triangles.is_empty() {
+            return Err(MeshError::Invalid(format!("the group \"{name}\" has no faces")));
+        }
+        Ok(self.only_triangles(&group.triangles))
+    }
+
+    /// The mesh with the triangles `kept` alone, which ascend.
+    pub(crate) fn only_triangles(&self, kept: &[u32]) -> Self {
+        let renumber = |triangle| kept.binary_search(triangle).ok().map(|index| index as u32);
+        let groups = self.groups.iter().map(|group| Group {
+            name: group.name.clone(),
+            triangles: group.triangles.iter().filter_map(renumber).collect(),
+            loose_vertices: group.loose_vertices.clone(),
+        });
+        Self {
+            points: self.points.clone(),
+            triangles: kept.iter().map(|&triangle| self.triangles[triangle as usize]).collect(),
+            uvs: self.uvs.as_ref().map(|uvs| kept.iter().map(|&triangle| uvs[triangle as usize]).collect()),
+            groups: groups.filter(|group| !group.is_empty()).collect(),
+            warnings: self.warnings.clone(),
+        }
+    }
+
+    fn group(&self, name: &str) -> Option<&Group> {
+        self.groups.iter().find(|group| group.name == name)
+    }
+}
+
+impl Group {
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty() && self.loose_vertices.is_empty()
+    }
+}

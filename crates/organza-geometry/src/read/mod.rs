@@ -1,0 +1,33 @@
+//! Mesh files.
+
+mod builder;
+mod obj;
+mod polygon;
+pub(crate) mod text;
+
+use std::path::Path;
+
+use crate::error::Fault;
+use crate::{Mesh, MeshError};
+
+/// Reads the mesh at `path` in the format that its extension names.
+pub fn mesh(path: &Path) -> Result<Mesh, MeshError> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let bytes = bytes(path)?;
+    let parsed = match extension.as_str() {
+        "obj" => obj::parse(&bytes),
+        _ => Err(Fault::from("the name must end in .obj")),
+    };
+    let mut mesh = parsed.and_then(builder::Builder::finish).map_err(|fault| fault.in_file(path))?;
+    mesh.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
+    Ok(mesh)
+}
+
+/// The content of a file that must not be empty.
+pub fn bytes(path: &Path) -> Result<Vec<u8>, MeshError> {
+    let bytes = std::fs::read(path).map_err(|cause| MeshError::Unreadable { path: path.to_owned(), cause })?;
+    if bytes.is_empty() {
+        return Err(Fault::from("the file is empty").in_file(path));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,50 @@
+//! Text as editors and exporters save it.
+
+use std::borrow::Cow;
+
+/// Decodes UTF-8, UTF-16 or, failing those, Latin-1, without the byte-order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks().0.iter().copied().map(unit);
+        char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match std::str::from_utf8(rest) {
+            Ok(text) => text.into(),
+            Err(_) => rest.iter().copied().map(char::from).collect(),
+        },
+    }
+}
+
+/// The trimmed lines that are not blank, with their numbers from 1. A line ends in LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    // Joined files have byte-order marks within, and old tools end or pad theirs with control characters.
+    let is_padding = |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{1a}' | '\0');
+    let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..).zip(lines.map(move |line| line.trim_matches(is_padding))).filter(|(_, line)| !line.is_empty())
+}
+
+/// A finite number.
+pub fn number(word: &str) -> Result<f64, String> {
+    match word.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        Ok(_) => Err(format!("{} is not a finite number", quote(word))),
+        Err(_) if !word.ends_with(',') && word.replacen(',', ".", 1).parse::<f64>().is_ok() => {
+            Err(format!("{} has a decimal comma; save the file with decimal points", quote(word)))
+        }
+        Err(_) => Err(format!("{} is not a number", quote(word))),
+    }
+}
+
+/// The start of `text` in quotes, fit for a message even if it comes from a binary file.
+pub fn quote(text: &str) -> String {
+    const MOST_LETTERS: usize = 40;
+    match text.char_indices().nth(MOST_LETTERS) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
