@@ -1,1 +1,2 @@
 //! The WGSL kernels of Organza.
+pub mod render;

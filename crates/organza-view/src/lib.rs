@@ -1,1 +1,35 @@
-//! Draws cloth from plain arrays.
+//! Draws cloth from plain arrays, as PNG pictures and GIF animations.
+//!
+//! Lengths are in metres, Y is up, and angles are in degrees.
+//!
+//! ```no_run
+//! use organza_view::{AdapterChoice, Camera, Object, Pattern, Renderer};
+//!
+//! let points = [[0.0, 0.5, 0.0], [0.0, 0.5, 1.0], [1.0, 0.5, 0.0]];
+//! let mut renderer = Renderer::new(&AdapterChoice::new(), [640, 480])?;
+//! renderer.add(Object::cloth(&points, &[[0, 1, 2]]).pattern(Pattern::Checked))?;
+//! renderer.add(Object::plane([0.0; 3], [0.0, 1.0, 0.0]))?;
+//! let image = renderer.render(&Camera::framing(points, 30.0, 25.0, renderer.aspect()))?;
+//! image.write_png(std::fs::File::create("cloth.png")?)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adapter;
+mod animation;
+mod camera;
+mod caption;
+mod draw;
+mod error;
+mod image;
+mod mesh;
+mod object;
+mod palette;
+mod renderer;
+
+pub use adapter::AdapterChoice;
+pub use animation::GifEncoder;
+pub use camera::Camera;
+pub use error::Error;
+pub use image::Image;
+pub use object::{Object, ObjectId, Pattern};
+pub use renderer::Renderer;

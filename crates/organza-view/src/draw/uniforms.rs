@@ -1,0 +1,70 @@
+//! The uniform structs of the shaders under `render/`.
+
+use encase::{ShaderType, UniformBuffer, internal::WriteInto};
+use glam::{Mat3, Mat4, Vec2, Vec3};
+
+use crate::{Camera, Object};
+
+/// Toward the key light as the camera's yaw sees it: above, to the left and a little in front.
+const TO_LIGHT: Vec3 = Vec3::new(-0.58, 0.72, 0.38);
+/// The shadow map's half width, in radii of the action.
+const SHADOW_EXTENT: f32 = 1.4;
+
+#[derive(ShaderType)]
+pub(super) struct Frame {
+    view_from_world: Mat4,
+    light_from_view: Mat4,
+    eye: Vec3,
+    near: f32,
+    to_light: Vec3,
+    up: Vec3,
+    lens: Vec2,
+    pixels: Vec2,
+}
+
+impl Frame {
+    pub fn new(camera: &Camera, size: [u32; 2]) -> Self {
+        let pixels = Vec2::from(size.map(|side| side as f32));
+        let to_view = camera.axes.transpose();
+        let center = to_view * (camera.center - camera.eye) / camera.radius;
+        let up = to_view * Vec3::Y;
+        let to_light = (Mat3::from_cols(Vec3::X, up, Vec3::X.cross(up)) * TO_LIGHT).normalize();
+        let across = up.cross(to_light).normalize();
+        let to_light_space = Mat3::from_cols(across, to_light.cross(across), to_light).transpose() / SHADOW_EXTENT;
+        Self {
+            view_from_world: Mat4::from_mat3(to_view / camera.radius),
+            light_from_view: Mat4::from_mat3(to_light_space) * Mat4::from_translation(-center),
+            eye: camera.eye,
+            near: 0.05 * center.length(),
+            to_light,
+            up,
+            lens: Camera::lens(pixels.x / pixels.y),
+            pixels,
+        }
+    }
+}
+
+#[derive(ShaderType)]
+pub(super) struct Material {
+    color: Vec3,
+    pattern: u32,
+    repeat: f32,
+}
+
+impl Material {
+    pub fn new(object: &Object) -> Self {
+        Self { color: object.color.map(linear).into(), pattern: object.pattern as u32, repeat: object.repeat }
+    }
+}
+
+/// Decodes an sRGB channel.
+fn linear(channel: u8) -> f32 {
+    let value = f32::from(channel) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+pub(super) fn bytes(value: &(impl ShaderType + WriteInto)) -> Vec<u8> {
+    let mut buffer = UniformBuffer::new(Vec::new());
+    buffer.write(value).expect("a vector grows to fit");
+    buffer.into_inner()
+}

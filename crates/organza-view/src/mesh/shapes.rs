@@ -1,0 +1,62 @@
+//! Triangles for the shapes that have none of their own.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Vec2, Vec3};
+
+use super::Vertex;
+use crate::Camera;
+
+const MERIDIANS: u32 = 64;
+const RINGS_A_CAP: u32 = 17;
+/// A plane is drawn as a grid, since clipping a few huge triangles would blur its depth.
+const PLANE_SIDE: u32 = 9;
+pub(crate) const PLANE_VERTICES: usize = (PLANE_SIDE * PLANE_SIDE) as usize;
+
+/// The triangles of a grid of vertices stored row by row, facing along (across a row) x (down the rows).
+fn grid(columns: u32, rows: u32) -> impl Iterator<Item = [u32; 3]> {
+    let cells = (0..rows - 1).flat_map(move |row| (0..columns - 1).map(move |column| row * columns + column));
+    cells.flat_map(move |i| [[i, i + 1, i + columns + 1], [i, i + columns + 1, i + columns]])
+}
+
+/// A mesh just inside the capsule, so that it never pokes through cloth that rests on it.
+pub(crate) fn capsule(start: Vec3, end: Vec3, radius: f32) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+    let axis = (end - start).normalize_or(Vec3::Y);
+    let across = axis.any_orthonormal_vector();
+    let forward = axis.cross(across);
+    let mut positions = Vec::new();
+    for ring in 0..2 * RINGS_A_CAP {
+        let (center, side, from_pole) =
+            if ring < RINGS_A_CAP { (start, -1.0, ring) } else { (end, 1.0, 2 * RINGS_A_CAP - 1 - ring) };
+        let (width, height) = (from_pole as f32 / (RINGS_A_CAP - 1) as f32 * FRAC_PI_2).sin_cos();
+        let height = if from_pole == RINGS_A_CAP - 1 { 0.0 } else { height };
+        for meridian in 0..=MERIDIANS {
+            let (sin, cos) = ((meridian % MERIDIANS) as f32 / MERIDIANS as f32 * TAU).sin_cos();
+            positions.push((center + ((across * cos + forward * sin) * width + axis * side * height) * radius).into());
+        }
+    }
+    let has_area = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+        a != b && b != c && c != a
+    };
+    let triangles = grid(MERIDIANS + 1, 2 * RINGS_A_CAP).filter(has_area).collect();
+    (positions, triangles)
+}
+
+pub(crate) fn plane_triangles() -> Vec<[u32; 3]> {
+    grid(PLANE_SIDE, PLANE_SIDE).collect()
+}
+
+/// The patch of a plane that lies around the action.
+pub(crate) fn plane_vertices(point: Vec3, normal: Vec3, camera: &Camera) -> Vec<Vertex> {
+    // Sunk a hair, so that cloth lying exactly in the plane still shows.
+    let center = camera.center - normal * ((camera.center - point).dot(normal) + 2e-4 * camera.radius);
+    let across = normal.any_orthonormal_vector();
+    let forward = normal.cross(across);
+    let vertex = |index: u32| {
+        let cell = Vec2::new((index % PLANE_SIDE) as f32, (index / PLANE_SIDE) as f32);
+        let place = cell / (PLANE_SIDE - 1) as f32 * 2.0 - 1.0;
+        Vertex { position: center + (across * place.x + forward * place.y) * 4.0 * camera.radius, normal, place }
+    };
+    (0..PLANE_SIDE * PLANE_SIDE).map(vertex).collect()
+}

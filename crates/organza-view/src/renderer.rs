@@ -1,0 +1,129 @@
+//! Draws offscreen and reads the picture back.
+
+use std::sync::{Arc, OnceLock, mpsc};
+
+use glam::{Affine3A, Quat};
+
+use crate::draw::{self, Painter};
+use crate::error::check_finite;
+use crate::{AdapterChoice, Camera, Error, Image, Object, ObjectId};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+const BYTES_A_PIXEL: u32 = 4;
+
+/// Takes pictures of a set of objects, on a device of its own and with no window.
+pub struct Renderer {
+    painter: Painter,
+    picture: wgpu::Texture,
+    readback: wgpu::Buffer,
+    /// The device's first complaint, on which wgpu would otherwise panic.
+    fault: Arc<OnceLock<String>>,
+    queue: wgpu::Queue,
+    device: wgpu::Device,
+}
+
+impl Renderer {
+    /// A renderer for pictures of `size` pixels, width first, each from 1 to 8192.
+    pub fn new(adapter: &AdapterChoice, size: [u32; 2]) -> Result<Self, Error> {
+        let largest = wgpu::Limits::default().max_texture_dimension_2d;
+        if !size.iter().all(|side| (1..=largest).contains(side)) {
+            let [width, height] = size;
+            return Err(Error::Input(format!("a picture of {width}x{height} pixels; give sides from 1 to {largest}")));
+        }
+        let (device, queue) = adapter.open()?;
+        let fault = Arc::new(OnceLock::new());
+        let first_fault = Arc::clone(&fault);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            first_fault.get_or_init(|| error.to_string());
+        }));
+        let readback = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(row_bytes(size[0])) * u64::from(size[1]),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let painter = Painter::new(&device, &queue, FORMAT, size);
+        let picture = draw::texture(&device, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
+        let renderer = Self { painter, picture, readback, fault, queue, device };
+        renderer.check_device()?;
+        Ok(renderer)
+    }
+
+    /// The pictures' width over their height, for [`Camera::framing`].
+    pub fn aspect(&self) -> f32 {
+        self.picture.width() as f32 / self.picture.height() as f32
+    }
+
+    /// Adds an object to every later picture.
+    pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
+        let id = self.painter.add(&object)?;
+        self.check_device()?;
+        Ok(id)
+    }
+
+    /// Moves the vertices of a cloth or solid, given in the number and order in which it was added.
+    pub fn set_positions(&mut self, id: ObjectId, positions: &[[f32; 3]]) -> Result<(), Error> {
+        self.painter.model(id)?.set_positions(positions)
+    }
+
+    /// Turns an object about the origin by the quaternion `rotation` (x, y, z, w), then shifts it by `translation`.
+    /// This replaces its earlier transform.
+    pub fn set_transform(&mut self, id: ObjectId, rotation: [f32; 4], translation: [f32; 3]) -> Result<(), Error> {
+        check_finite("translation", &[translation])?;
+        let unit = glam::Vec4::from(rotation).try_normalize();
+        let unit = unit.ok_or_else(|| Error::Input(format!("{rotation:?} is no rotation; [0, 0, 0, 1] is none")))?;
+        let transform = Affine3A::from_rotation_translation(Quat::from_vec4(unit), translation.into());
+        self.painter.model(id)?.set_transform(transform);
+        Ok(())
+    }
+
+    /// Marks `points` with red dots that nothing hides, in place of the earlier ones.
+    pub fn set_markers(&mut self, points: &[[f32; 3]]) -> Result<(), Error> {
+        self.painter.set_markers(points)
+    }
+
+    /// Takes a picture.
+    pub fn render(&mut self, camera: &Camera) -> Result<Image, Error> {
+        if !camera.is_finite() {
+            return Err(Error::Input("the camera's yaw, pitch or aspect is not finite".into()));
+        }
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.painter.paint(&mut encoder, camera, &self.picture.create_view(&Default::default()));
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(self.picture.width())), ..Default::default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
+        encoder.copy_texture_to_buffer(self.picture.as_image_copy(), destination, self.picture.size());
+        self.queue.submit([encoder.finish()]);
+        self.check_device()?;
+        self.read_picture()
+    }
+
+    fn read_picture(&self) -> Result<Image, Error> {
+        let (sender, mapped) = mpsc::channel();
+        self.readback.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
+        mapped.try_recv().map_err(Error::device)?.map_err(Error::device)?;
+        let (width, height) = (self.picture.width(), self.picture.height());
+        let bytes = self.readback.get_mapped_range(..).map_err(Error::device)?;
+        let rows = bytes.chunks(row_bytes(width) as usize);
+        let texels = rows.flat_map(|row| &row.as_chunks::<4>().0[..width as usize]);
+        let pixels = texels.map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        drop(bytes);
+        self.readback.unmap();
+        Ok(Image { width, height, pixels })
+    }
+
+    fn check_device(&self) -> Result<(), Error> {
+        self.fault.get().map_or(Ok(()), |fault| Err(Error::device(fault)))
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Renderer").field("size", &self.picture.size()).finish_non_exhaustive()
+    }
+}
+
+fn row_bytes(width: u32) -> u32 {
+    (width * BYTES_A_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
