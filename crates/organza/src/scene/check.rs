@@ -1,0 +1,128 @@
+//! The limits on a scene's values, and the words in which they are refused.
+
+use glam::DVec3;
+
+use crate::Error;
+
+/// How far from the origin anything may be placed, in metres. There, single precision resolves a millimetre.
+pub(super) const MAX_DISTANCE: f64 = 1e4;
+/// The most vertices in a scene's meshes together.
+pub(super) const MAX_VERTICES: usize = 8_000_000;
+const MAX_NAME_LENGTH: usize = 64;
+
+/// A wrong value, with the dotted key that a scene file would give it under.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub key: String,
+    pub message: String,
+}
+
+pub(super) type Checked<T = ()> = Result<T, Fault>;
+
+impl Fault {
+    pub fn new(key: &str, message: impl Into<String>) -> Self {
+        Self { key: key.to_owned(), message: message.into() }
+    }
+
+    /// The same fault, as seen from the table that holds `parent`.
+    pub fn under(self, parent: &str) -> Self {
+        Self { key: join(parent, &self.key), ..self }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Invalid(format!("{}: {}", fault.key, fault.message))
+    }
+}
+
+pub(super) fn join(parent: &str, key: &str) -> String {
+    if parent.is_empty() || key.is_empty() { format!("{parent}{key}") } else { format!("{parent}.{key}") }
+}
+
+/// The values that a quantity may take. The ends are far beyond real cloth: they keep f32 arithmetic finite.
+#[derive(Clone, Copy)]
+pub(super) struct Span(pub f64, pub f64, pub &'static str);
+
+pub(super) const LENGTH: Span = Span(1e-5, MAX_DISTANCE, "m");
+pub(super) const COORDINATE: Span = Span(-MAX_DISTANCE, MAX_DISTANCE, "m");
+pub(super) const SPEED: Span = Span(-1e4, 1e4, "m/s");
+pub(super) const ANGLE: Span = Span(-1e7, 1e7, "degrees");
+pub(super) const FRICTION: Span = Span(0.0, 100.0, "");
+
+impl Span {
+    pub fn check(self, key: &str, value: f64) -> Checked {
+        let Self(low, high, unit) = self;
+        if (low..=high).contains(&value) {
+            return Ok(());
+        }
+        let allowed = format!("from {} to {} {unit}", number(low), number(high));
+        Err(Fault::new(key, format!("must be {}, but is {}", allowed.trim_end(), number(value))))
+    }
+
+    pub fn check_each(self, key: &str, values: impl IntoIterator<Item = f64>) -> Checked {
+        values.into_iter().try_for_each(|value| self.check(key, value))
+    }
+}
+
+/// Writes a number briefly at any magnitude.
+pub(super) fn number(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e6).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}
+
+/// The low and high corners of the box round `points`.
+pub(super) fn bounds(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
+    points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
+}
+
+/// Refuses a placed mesh that reaches too far from the origin.
+pub(super) fn within_reach(points: impl IntoIterator<Item = DVec3>) -> Checked {
+    let (low, high) = bounds(points);
+    let reach = low.abs().max(high.abs()).max_element();
+    if reach <= MAX_DISTANCE {
+        return Ok(());
+    }
+    let message = format!(
+        "reaches {reach:.3e} m from the origin, and the limit is {MAX_DISTANCE} m; check `units`, `scale` and `position`"
+    );
+    Err(Fault::new("mesh", message))
+}
+
+/// Names end up in file names and archive keys, so they hold nothing that either would interpret.
+pub(super) fn name(name: &str) -> Checked {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
+    let has_firm_ends = name.trim_matches(['.', ' ']).len() == name.len();
+    if (1..=MAX_NAME_LENGTH).contains(&name.chars().count()) && name.chars().all(is_plain) && has_firm_ends {
+        return Ok(());
+    }
+    let message = format!(
+        "{name:?} cannot be a name: use 1 to {MAX_NAME_LENGTH} letters, digits, `_` and `-`, with spaces and dots only inside"
+    );
+    Err(Fault::new("name", message))
+}
+
+/// Says which of `known` was probably meant by `word`, or else lists them.
+pub(super) fn suggestion(word: &str, known: &[&str]) -> String {
+    const LEAST_LIKENESS: f64 = 0.8;
+    let word = word.to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let one_slip = candidate.len() > 2 && strsim::damerau_levenshtein(&word, &candidate) <= 1;
+        strsim::jaro_winkler(&word, &candidate) + f64::from(one_slip)
+    };
+    match known.iter().map(|candidate| (likeness(candidate), candidate)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, nearest)) if likeness >= LEAST_LIKENESS => {
+            format!("did you mean `{}`?", nearest.escape_debug())
+        }
+        Some(_) => format!("use one of: {}", known.join(", ").escape_debug()),
+        None => "there is none to choose from".to_owned(),
+    }
+}
+
+/// Finds `word` among named `options`, in any letter case.
+pub(super) fn choose<T: Copy>(what: &str, word: &str, options: &[(&str, T)]) -> Result<T, String> {
+    options.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim())).map(|&(_, value)| value).ok_or_else(|| {
+        let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
+        format!("unknown {what} `{}`; {}", word.escape_debug(), suggestion(word, &names))
+    })
+}

@@ -1,0 +1,188 @@
+//! A piece of cloth before it is simulated.
+
+use glam::{DAffine3, DVec3};
+use organza_geometry::Mesh;
+
+use super::check::{self, ANGLE, Checked, FRICTION, Fault, SPEED, Span};
+use super::motion::{Motion, Pose};
+use super::{DEFAULT_FRICTION, Fabric, Pattern, Pin, look};
+
+/// A piece of cloth. Its values are checked when it is added to a [`Scene`](super::Scene).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Cloth {
+    pub(crate) name: String,
+    /// The file's vertices in metres with Y up, not yet placed.
+    pub(crate) mesh: Mesh,
+    pub(crate) velocity: DVec3,
+    pub(crate) fabric: Fabric,
+    pub(crate) thickness: f64,
+    pub(crate) friction: f64,
+    /// Radians from the warp's default direction.
+    pub(crate) grain: f64,
+    pub(crate) pins: Vec<Pin>,
+    pub(super) pose: Pose,
+    pub(super) color: Option<[f32; 3]>,
+    pub(super) pattern: Option<Pattern>,
+    pinned: Vec<(Vec<u32>, Motion)>,
+}
+
+impl Cloth {
+    /// Cotton, 1 mm thick and at rest, whose rest shape is `mesh` (metres, Y up).
+    pub fn new(mesh: Mesh) -> Self {
+        Self {
+            name: String::new(),
+            mesh,
+            velocity: DVec3::ZERO,
+            fabric: Fabric::default(),
+            thickness: 0.001,
+            friction: DEFAULT_FRICTION,
+            grain: 0.0,
+            pins: Vec::new(),
+            pose: Pose::default(),
+            color: None,
+            pattern: None,
+            pinned: Vec::new(),
+        }
+    }
+
+    /// Its name in results and messages. The default is `cloth`, then `cloth-2` and so on.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Where the mesh's origin goes, m.
+    pub fn position(mut self, position: [f64; 3]) -> Self {
+        self.pose.position = position.into();
+        self
+    }
+
+    /// Turns the mesh about its origin: about X, then Y, then Z, degrees.
+    pub fn rotation(mut self, rotation: [f64; 3]) -> Self {
+        self.pose.rotation = rotation.into();
+        self
+    }
+
+    /// Its velocity at the start, m/s.
+    pub fn velocity(self, velocity: [f64; 3]) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// What it is made of.
+    pub fn fabric(self, fabric: Fabric) -> Self {
+        Self { fabric, ..self }
+    }
+
+    /// Its whole thickness, m.
+    pub fn thickness(self, thickness: f64) -> Self {
+        Self { thickness, ..self }
+    }
+
+    /// Its coefficient of friction, by default 0.4. A pair's is the geometric mean of the two.
+    pub fn friction(self, friction: f64) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// Turns the warp from its default direction, degrees: 45 cuts the cloth on the bias.
+    pub fn grain(self, degrees: f64) -> Self {
+        Self { grain: degrees.to_radians(), ..self }
+    }
+
+    /// Adds a pin: a [`Pin`], or just an array of vertex numbers.
+    pub fn pin(mut self, pin: impl Into<Pin>) -> Self {
+        self.pins.push(pin.into());
+        self
+    }
+
+    /// Its colour in pictures: sRGB, each from 0 to 1.
+    pub fn color(self, color: [f32; 3]) -> Self {
+        Self { color: Some(color), ..self }
+    }
+
+    /// Its pattern in pictures.
+    pub fn pattern(self, pattern: Pattern) -> Self {
+        Self { pattern: Some(pattern), ..self }
+    }
+
+    /// From the mesh's space to the world.
+    pub(crate) fn placement(&self) -> DAffine3 {
+        self.pose.transform()
+    }
+
+    /// Each pin's vertices, as numbered in the file, and their motion. No vertex stands twice.
+    pub(crate) fn pinned(&self) -> Vec<(Vec<u32>, Motion)> {
+        self.pinned.clone()
+    }
+
+    pub(super) fn placed_points(&self) -> impl Iterator<Item = DVec3> + '_ {
+        let placement = self.placement();
+        self.mesh.points().iter().map(move |&point| placement.transform_point3(point.into()))
+    }
+
+    /// Checks every value and finds the pins' vertices.
+    pub(super) fn prepare(&mut self) -> Checked {
+        self.pose.check()?;
+        check::within_reach(self.placed_points())?;
+        SPEED.check_each("velocity", self.velocity.to_array())?;
+        self.fabric.check().map_err(|fault| fault.under("fabric"))?;
+        Span(1e-6, 0.5, "m").check("thickness", self.thickness)?;
+        FRICTION.check("friction", self.friction)?;
+        ANGLE.check("grain", self.grain.to_degrees())?;
+        look::check_color(self.color)?;
+        self.pinned = self.resolve_pins()?;
+        Ok(())
+    }
+
+    fn resolve_pins(&self) -> Checked<Vec<(Vec<u32>, Motion)>> {
+        let mut holder: Vec<Option<usize>> = vec![None; self.mesh.points().len()];
+        let mut pinned: Vec<(Vec<u32>, Motion)> = Vec::new();
+        for (index, pin) in self.pins.iter().enumerate() {
+            let key = format!("pin.{index}");
+            let selected = pin.track.check().and_then(|()| pin.select(&self.mesh, self.placement()));
+            let motion = pin.track.motion(self.pose.position);
+            let mut vertices = Vec::new();
+            for vertex in selected.map_err(|fault| fault.under(&key))? {
+                match holder[vertex as usize] {
+                    None => {
+                        holder[vertex as usize] = Some(index);
+                        vertices.push(vertex);
+                    }
+                    Some(other) if other == index || pinned[other].1 == motion => {}
+                    Some(other) => {
+                        let message =
+                            format!("vertex {vertex} is also in pin {other}, whose keys differ; leave it out of one");
+                        return Err(Fault::new(&key, message));
+                    }
+                }
+            }
+            pinned.push((vertices, motion));
+        }
+        pinned.retain(|(vertices, _)| !vertices.is_empty());
+        Ok(pinned)
+    }
+
+    /// Values that are allowed, but are more likely a slip of units than a wish.
+    pub(super) fn doubts(&self) -> Vec<String> {
+        const LARGE_METRES: f64 = 30.0;
+        const HEAVY_KG_PER_M2: f64 = 20.0;
+        // The spacing of f32 coordinates should leave this many steps across the cloth's thickness.
+        const STEPS_IN_THICKNESS: f64 = 16.0;
+
+        let (low, high) = check::bounds(self.placed_points());
+        let (size, reach) = ((high - low).max_element(), low.abs().max(high.abs()).max_element());
+        let mut doubts = Vec::new();
+        if size > LARGE_METRES {
+            doubts.push(format!("it is {size:.0} m across; if its file is not in metres, set `units`"));
+        } else if reach * f64::from(f32::EPSILON) * STEPS_IN_THICKNESS > self.thickness {
+            doubts.push(format!("{reach:.0} m from the origin, single precision barely resolves its thickness"));
+        }
+        if self.fabric.density > HEAVY_KG_PER_M2 {
+            doubts.push(format!("its density is {} kg/m²; divide g/m² by 1000", self.fabric.density));
+        }
+        if self.pinned.iter().any(|(_, motion)| motion.starts_displaced()) {
+            doubts
+                .push("a pin's key at time 0 jerks it from its place; keys give a shift, not a world position".into());
+        }
+        doubts
+    }
+}

@@ -1,0 +1,50 @@
+//! The keys that each table of a scene file may hold.
+
+pub const SCENE: &[&str] =
+    &["format", "fps", "frames", "gravity", "linear_damping", "air", "solver", "camera", "cloth", "collider"];
+pub const AIR: &[&str] = &["wind", "density", "gust", "gust_period", "seed"];
+pub const SOLVER: &[&str] = &["detection", "substeps"];
+pub const CAMERA: &[&str] = &["yaw", "pitch"];
+#[rustfmt::skip]
+pub const CLOTH: &[&str] = &[
+    "name", "grid", "mesh", "units", "up", "scale", "group", "position", "rotation", "velocity",
+    "fabric", "thickness", "friction", "grain", "pin", "color", "pattern",
+];
+pub const GRID: &[&str] = &["size", "vertices"];
+pub const FABRIC: &[&str] = &["preset", "density", "stretch", "shear", "bend", "damping", "strain_limit"];
+pub const PIN: &[&str] = &["vertices", "box", "group", "keys", "pivot"];
+pub const PIN_BOX: &[&str] = &["min", "max"];
+pub const KEYFRAME: &[&str] = &["time", "position", "rotation"];
+#[rustfmt::skip]
+pub const COLLIDER: &[&str] = &[
+    "name", "plane", "sphere", "capsule", "box", "mesh", "units", "up", "scale", "group",
+    "position", "rotation", "friction", "keys", "pivot", "color",
+];
+pub const PLANE: &[&str] = &["normal"];
+pub const SPHERE: &[&str] = &["radius"];
+pub const CAPSULE: &[&str] = &["radius", "length"];
+pub const BOX: &[&str] = &["size"];
+
+/// Every table, by where it stands in a file.
+pub const TABLES: &[(&str, &[&str])] = &[
+    ("the top of the file, above every table", SCENE),
+    ("[[cloth]]", CLOTH),
+    ("[[collider]]", COLLIDER),
+    ("[[cloth.pin]]", PIN),
+    ("a cloth's `fabric`", FABRIC),
+    ("[air]", AIR),
+    ("[solver]", SOLVER),
+    ("[camera]", CAMERA),
+    ("a cloth's `grid`", GRID),
+    ("a pin's `box`", PIN_BOX),
+    ("an item of `keys`", KEYFRAME),
+    ("a collider's `plane`", PLANE),
+    ("a collider's `sphere`", SPHERE),
+    ("a collider's `capsule`", CAPSULE),
+    ("a collider's `box`", BOX),
+];
+
+/// The places where `key` is allowed.
+pub fn homes(key: &str) -> Vec<&'static str> {
+    TABLES.iter().filter(|(_, keys)| keys.contains(&key)).map(|&(place, _)| place).collect()
+}

@@ -1,0 +1,155 @@
+//! Scene files: TOML in, a checked [`Scene`] out.
+
+mod field;
+pub(super) mod keys;
+mod objects;
+mod setting;
+mod text;
+mod tree;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use field::Field;
+use tree::Node;
+
+use super::{Air, Camera, Detection, FPS, GRAVITY, LINEAR_DAMPING, Scene, Solver, check};
+use crate::{Error, Result};
+
+const FORMAT: u32 = 1;
+const MAX_FILE_BYTES: u64 = 64 << 20;
+const DETECTIONS: [(&str, Detection); 3] =
+    [("ccd", Detection::Ccd), ("dcd", Detection::Dcd), ("none", Detection::None)];
+
+impl Scene {
+    /// Reads a TOML scene. Paths in it are relative to its file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_file(path.as_ref(), &[])
+    }
+
+    /// The built-in scene of this name.
+    pub fn built_in(name: &str) -> Result<Self> {
+        Self::from_built_in(name, &[])
+    }
+
+    /// Reads the file at `scene`, or else the built-in scene of that name, and applies each `key=value` of `settings`.
+    ///
+    /// A key is a dotted path in which an item of a list goes by its index or name: `cloth.sheet.fabric=silk`.
+    /// Without either it means every item. An empty value removes the key.
+    pub fn open(scene: impl AsRef<Path>, settings: &[String]) -> Result<Self> {
+        let path = scene.as_ref();
+        let is_bare_word = path.extension().is_none() && path.file_name() == Some(path.as_os_str());
+        match path.to_str() {
+            Some(name) if is_bare_word && !path.is_file() => Self::from_built_in(name, settings),
+            _ => Self::from_file(path, settings),
+        }
+    }
+
+    fn from_built_in(name: &str, settings: &[String]) -> Result<Self> {
+        let scenes: Vec<_> = organza_scenes::ALL.iter().map(|scene| (scene.name, scene.text)).collect();
+        let source = check::choose("scene", name, &scenes).map_err(Error::Invalid)?;
+        Self::from_text(source, name, Path::new(""), settings)
+    }
+
+    fn from_file(path: &Path, settings: &[String]) -> Result<Self> {
+        let name = path.display().to_string();
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["obj", "ply", "stl", "gltf", "glb"].iter().any(|mesh| extension == *mesh) {
+            let advice = format!("write a scene file with a [[cloth]] table that has mesh = {name:?}");
+            return Err(Error::Invalid(format!("{name} is a mesh, not a scene; {advice}")));
+        }
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| Error::Invalid(format!("cannot read the scene {name}: {error}")))? as u64
+            > MAX_FILE_BYTES
+        {
+            return Err(Error::Invalid(format!(
+                "{name} is too large for a scene: the limit is {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        Self::from_text(&text::decode(&bytes), &name, path.parent().unwrap_or(Path::new("")), settings)
+    }
+
+    pub(super) fn from_text(source: &str, name: &str, folder: &Path, settings: &[String]) -> Result<Self> {
+        let mut tree = Node::parse(source, name)?;
+        settings.iter().try_for_each(|change| setting::apply(&mut tree, change))?;
+        let root = Field::root(&tree);
+        // A newer format may have keys unknown here, so its number is the better complaint.
+        root.optional("format", format)?;
+        root.table(keys::SCENE)?;
+        let mut scene = Self::new();
+        scene.read_surroundings(&root)?;
+        scene.read_objects(&root, folder)?;
+        Ok(scene)
+    }
+
+    fn read_surroundings(&mut self, root: &Field) -> Result<()> {
+        root.update("fps", &mut self.fps, Field::number)?;
+        root.update("frames", &mut self.frames, Field::whole)?;
+        root.update("gravity", &mut self.gravity, Field::vector)?;
+        root.update("linear_damping", &mut self.linear_damping, Field::number)?;
+        root.update("air", &mut self.air, air)?;
+        root.update("solver", &mut self.solver, solver)?;
+        root.update("camera", &mut self.camera, camera)?;
+        root.locate(FPS.check("fps", self.fps))?;
+        root.locate(GRAVITY.check_each("gravity", self.gravity.to_array()))?;
+        root.locate(LINEAR_DAMPING.check("linear_damping", self.linear_damping))
+    }
+
+    fn read_objects(&mut self, root: &Field, folder: &Path) -> Result<()> {
+        let (cloths, colliders) = (root.tables("cloth")?, root.tables("collider")?);
+        if cloths.is_empty() {
+            return Err(root.error("the scene has no [[cloth]]; `organza scenes drape` prints one to start from"));
+        }
+        let given: Vec<&str> = cloths.iter().chain(&colliders).filter_map(Field::name).collect();
+        let name = |scene: &Self, table: &Field, stem: &str| {
+            Ok::<_, Error>(
+                table.optional("name", Field::text)?.map_or_else(|| scene.free_name(stem, &given), str::to_owned),
+            )
+        };
+        for table in &cloths {
+            let cloth = objects::cloth(table, folder)?.name(name(self, table, "cloth")?);
+            table.locate(self.admit_cloth(cloth))?;
+        }
+        for table in &colliders {
+            let collider = objects::collider(table, folder)?;
+            let name = name(self, table, collider.kind())?;
+            table.locate(self.admit_collider(collider.name(name)))?;
+        }
+        Ok(())
+    }
+}
+
+fn format(field: &Field) -> Result<()> {
+    match field.whole()? {
+        FORMAT => Ok(()),
+        other => Err(field.error(format!("this version of Organza reads format {FORMAT}, not {other}"))),
+    }
+}
+
+fn air(table: &Field) -> Result<Air> {
+    table.table(keys::AIR)?;
+    let mut air = Air::default();
+    table.update("wind", &mut air.wind, Field::vector)?;
+    table.update("density", &mut air.density, Field::number)?;
+    table.update("gust", &mut air.gust, Field::number)?;
+    table.update("gust_period", &mut air.gust_period, Field::number)?;
+    table.update("seed", &mut air.seed, Field::whole)?;
+    table.locate(air.check().map(|()| air))
+}
+
+fn solver(table: &Field) -> Result<Solver> {
+    table.table(keys::SOLVER)?;
+    let mut solver = Solver::default();
+    table.update("detection", &mut solver.detection, |field| field.choice("detection", &DETECTIONS))?;
+    table.update("substeps", &mut solver.substeps, Field::whole)?;
+    table.locate(solver.check().map(|()| solver))
+}
+
+fn camera(table: &Field) -> Result<Camera> {
+    table.table(keys::CAMERA)?;
+    let camera = Camera { yaw: table.optional("yaw", Field::number)?, pitch: table.optional("pitch", Field::number)? };
+    table.locate(camera.check().map(|()| camera))
+}

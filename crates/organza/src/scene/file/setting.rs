@@ -1,0 +1,89 @@
+//! `key=value` changes to a parsed scene, so that a sweep needs no copies of its file.
+
+use super::super::check;
+use super::keys;
+use super::tree::{Node, Origin, Value};
+use crate::Result;
+
+/// Applies one `key=value`. An empty value removes the key.
+pub fn apply(root: &mut Node, setting: &str) -> Result<()> {
+    let origin = Origin::Setting(setting.into());
+    let malformed = || origin.error("", "expected KEY=VALUE, such as cloth.0.fabric=silk");
+    let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
+    let key = key.trim().replace('[', ".").replace(']', "");
+    let path: Vec<&str> = key.split('.').collect();
+    if path.contains(&"") || path.len() > MAX_DEPTH {
+        return Err(malformed());
+    }
+    let value = Some(value.trim()).filter(|text| !text.is_empty()).map(|text| Node::parse_value(text, &origin));
+    Change { value, origin: origin.clone() }.descend(root, &path).map_err(|message| origin.error("", message))
+}
+
+/// Deeper than any key goes.
+const MAX_DEPTH: usize = 16;
+
+struct Change {
+    value: Option<Node>,
+    origin: Origin,
+}
+
+impl Change {
+    fn descend(&self, node: &mut Node, path: &[&str]) -> Result<(), String> {
+        match &mut node.value {
+            Value::Table(entries) => self.in_table(entries, path),
+            Value::List(items) => self.in_list(items, path),
+            _ => Err(format!("there is no `{}` within a single value", path[0])),
+        }
+    }
+
+    fn in_table(&self, entries: &mut Vec<(String, Node)>, path: &[&str]) -> Result<(), String> {
+        let (key, rest) = (path[0], &path[1..]);
+        let index = match entries.iter().position(|(name, _)| name == key) {
+            Some(index) => index,
+            None if self.value.is_none() && keys::homes(key).is_empty() => {
+                let present: Vec<_> = entries.iter().map(|(name, _)| name.as_str()).collect();
+                return Err(format!("there is no `{key}` to remove; {}", check::suggestion(key, &present)));
+            }
+            None if self.value.is_none() => return Ok(()),
+            None if rest.first().is_some_and(|next| next.parse::<usize>().is_ok()) => {
+                return Err(format!("the scene does not give `{key}`, so set the whole of it: {key}=[...]"));
+            }
+            None => {
+                entries.push((key.to_owned(), Node { value: Value::Table(Vec::new()), origin: self.origin.clone() }));
+                entries.len() - 1
+            }
+        };
+        let node = &mut entries[index].1;
+        if !rest.is_empty() {
+            if key == "fabric" && matches!(node.value, Value::Text(_)) {
+                node.value = Value::Table(vec![("preset".to_owned(), node.clone())]);
+            }
+            return self.descend(node, rest);
+        }
+        match &self.value {
+            Some(value) => *node = value.clone(),
+            None => drop(entries.remove(index)),
+        }
+        Ok(())
+    }
+
+    fn in_list(&self, items: &mut Vec<Node>, path: &[&str]) -> Result<(), String> {
+        let (key, rest) = (path[0], &path[1..]);
+        let by_name = items.iter().position(|item| item.name() == Some(key));
+        let Some(index) = by_name.or(key.parse().ok().filter(|&index| index < items.len())) else {
+            if !items.is_empty() && !keys::homes(key).is_empty() {
+                return items.iter_mut().try_for_each(|item| self.descend(item, path));
+            }
+            let label = |(index, item): (usize, &Node)| item.name().map_or(index.to_string(), str::to_owned);
+            let labels: Vec<String> = items.iter().enumerate().map(label).collect();
+            let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
+            return Err(format!("there is no item `{key}`; {}", check::suggestion(key, &labels)));
+        };
+        match &self.value {
+            _ if !rest.is_empty() => return self.descend(&mut items[index], rest),
+            Some(value) => items[index] = value.clone(),
+            None => drop(items.remove(index)),
+        }
+        Ok(())
+    }
+}

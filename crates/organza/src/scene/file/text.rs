@@ -1,0 +1,42 @@
+//! From a file's bytes to TOML text, however an editor saved it, and advice where the text is not TOML.
+
+/// Decodes UTF-8 or UTF-16 with or without a byte-order mark, or else Latin-1, and makes every line end in `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] | rest @ [1..=127, 0, ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=127, ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            str::from_utf8(rest).map_or_else(|_| rest.iter().copied().map(char::from).collect(), str::to_owned)
+        }
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub const DECIMAL_COMMA: &str = "write decimals with a point, not a decimal comma (0.5, not 0,5)";
+
+pub fn has_decimal_comma(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
+}
+
+/// What to do about a line that fails to parse at byte `column`, if it shows a common slip.
+pub fn advice(line: &str, column: usize) -> Option<&'static str> {
+    let bytes = line.as_bytes();
+    let near =
+        String::from_utf8_lossy(&bytes[column.saturating_sub(4).min(bytes.len())..(column + 8).min(bytes.len())]);
+    if has_decimal_comma(&near) {
+        Some(DECIMAL_COMMA)
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("use straight quotes (\"), not curly ones")
+    } else if line.contains(['\u{a0}', '\u{200b}', '\u{feff}']) {
+        Some("the line has an invisible or no-break space; type it again")
+    } else if line.contains(['−', '–']) {
+        Some("write a minus sign as a plain hyphen (-)")
+    } else if near.contains('\\') {
+        Some("write a path with / or within single quotes")
+    } else {
+        None
+    }
+}

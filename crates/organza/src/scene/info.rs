@@ -1,0 +1,102 @@
+//! Read-only views of the objects in a scene.
+
+use glam::DAffine3;
+use organza_geometry::Mesh;
+
+use super::{Cloth, ClothId, Collider, ColliderId, Motion, Pattern, Shape};
+
+/// A cloth in a scene.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ClothInfo<'a> {
+    /// What a simulation knows it by.
+    pub id: ClothId,
+    /// Unique in the scene, and safe in a file's name.
+    pub name: &'a str,
+    /// Its rest shape, not yet placed.
+    pub mesh: &'a Mesh,
+    /// Its whole thickness, m.
+    pub thickness: f64,
+    /// Its sRGB colour, if one was chosen.
+    pub color: Option<[f32; 3]>,
+    /// Its pattern, if one was chosen.
+    pub pattern: Option<Pattern>,
+    cloth: &'a Cloth,
+}
+
+impl<'a> ClothInfo<'a> {
+    pub(super) fn new(id: ClothId, cloth: &'a Cloth) -> Self {
+        let Cloth { name, mesh, thickness, color, pattern, .. } = cloth;
+        Self { id, name, mesh, thickness: *thickness, color: *color, pattern: *pattern, cloth }
+    }
+
+    /// Where its vertices start in the world, m.
+    pub fn start_positions(&self) -> Vec<[f64; 3]> {
+        self.cloth.placed_points().map(Into::into).collect()
+    }
+}
+
+/// A collider in a scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ColliderInfo<'a> {
+    /// What a simulation knows it by.
+    pub id: ColliderId,
+    /// Unique in the scene, and safe in a file's name.
+    pub name: &'a str,
+    /// Its shape, not yet placed.
+    pub form: Form<'a>,
+    /// Its sRGB colour, if one was chosen.
+    pub color: Option<[f32; 3]>,
+    placement: DAffine3,
+    motion: Motion,
+}
+
+/// A collider's shape in its own space, m.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Form<'a> {
+    /// A plane through the origin.
+    Plane {
+        /// Of unit length, towards the free side.
+        normal: [f64; 3],
+    },
+    /// A sphere round the origin.
+    Sphere {
+        /// Its radius.
+        radius: f64,
+    },
+    /// A capsule along Y, centred on the origin.
+    Capsule {
+        /// Its radius.
+        radius: f64,
+        /// The distance between the centres of its caps.
+        length: f64,
+    },
+    /// A mesh or a box.
+    Mesh(&'a Mesh),
+}
+
+impl<'a> ColliderInfo<'a> {
+    pub(super) fn new(id: ColliderId, collider: &'a Collider) -> Self {
+        let form = match collider.shape {
+            Shape::Plane { normal } => Form::Plane { normal: normal.into() },
+            Shape::Sphere { radius } => Form::Sphere { radius },
+            Shape::Capsule { radius, length } => Form::Capsule { radius, length },
+            Shape::Mesh(ref mesh) => Form::Mesh(mesh),
+        };
+        let (placement, motion) = (collider.placement(), collider.motion());
+        Self { id, name: &collider.name, form, color: collider.color, placement, motion }
+    }
+
+    /// Whether keyframes move it.
+    pub fn moves(&self) -> bool {
+        !self.motion.is_still()
+    }
+
+    /// Where `points` of its own space are in the world at `time` seconds.
+    pub fn place(&self, points: &[[f64; 3]], time: f64) -> Vec<[f32; 3]> {
+        let transform = self.motion.at(time) * self.placement;
+        points.iter().map(|&point| transform.transform_point3(point.into()).as_vec3().into()).collect()
+    }
+}

@@ -1,0 +1,111 @@
+//! Vertices that are held, or led along keyframes.
+
+use glam::{DAffine3, DVec3};
+use organza_geometry::Mesh;
+
+use super::check::{self, Checked, Fault};
+use super::motion::{Keyframe, Track};
+
+/// Holds some of a cloth's vertices where they were placed, or leads them along keyframes.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Pin {
+    selection: Selection,
+    pub(super) track: Track,
+}
+
+#[derive(Clone, Debug)]
+enum Selection {
+    Vertices(Vec<u32>),
+    Box { min: DVec3, max: DVec3 },
+    Group(String),
+}
+
+/// A vertex this near to a box counts as inside, so that rounding does not drop a row that lies on its face.
+const BOX_SLACK: f64 = 1e-6;
+
+impl Pin {
+    fn new(selection: Selection) -> Self {
+        Self { selection, track: Track::default() }
+    }
+
+    /// Pins these vertices, numbered from 0 as in the mesh.
+    pub fn vertices(vertices: impl IntoIterator<Item = u32>) -> Self {
+        Self::new(Selection::Vertices(vertices.into_iter().collect()))
+    }
+
+    /// Pins the vertices that start within a box, given by its corners in world space, m.
+    pub fn within(min: [f64; 3], max: [f64; 3]) -> Self {
+        Self::new(Selection::Box { min: min.into(), max: max.into() })
+    }
+
+    /// Pins the vertices of a named group of the mesh.
+    pub fn group(name: impl Into<String>) -> Self {
+        Self::new(Selection::Group(name.into()))
+    }
+
+    /// Leads the vertices along keyframes, given in order of time.
+    pub fn keys(mut self, keys: impl IntoIterator<Item = Keyframe>) -> Self {
+        self.track.keys = keys.into_iter().collect();
+        self
+    }
+
+    /// The point in world space that keyframes turn about, m. The default is the cloth's position.
+    pub fn pivot(mut self, pivot: [f64; 3]) -> Self {
+        self.track.pivot = Some(pivot.into());
+        self
+    }
+
+    /// The vertices meant; never none.
+    pub(super) fn select(&self, mesh: &Mesh, placement: DAffine3) -> Checked<Vec<u32>> {
+        match &self.selection {
+            Selection::Vertices(vertices) => listed(vertices, mesh.points().len()),
+            Selection::Box { min, max } => inside(*min, *max, mesh, placement),
+            Selection::Group(name) => grouped(name, mesh),
+        }
+    }
+}
+
+fn listed(vertices: &[u32], count: usize) -> Checked<Vec<u32>> {
+    let message = match vertices.iter().find(|&&vertex| vertex as usize >= count) {
+        Some(vertex) => format!("there is no vertex {vertex}: the mesh's are numbered from 0 to {}", count - 1),
+        None if vertices.is_empty() => "lists no vertex".to_owned(),
+        None => return Ok(vertices.to_vec()),
+    };
+    Err(Fault::new("vertices", message))
+}
+
+fn grouped(name: &str, mesh: &Mesh) -> Checked<Vec<u32>> {
+    mesh.group_vertices(name).filter(|vertices| !vertices.is_empty()).ok_or_else(|| {
+        let advice = check::suggestion(name, &mesh.group_names());
+        Fault::new("group", format!("the mesh has no vertex in a group `{}`; {advice}", name.escape_debug()))
+    })
+}
+
+fn inside(min: DVec3, max: DVec3, mesh: &Mesh, placement: DAffine3) -> Checked<Vec<u32>> {
+    if !min.cmple(max).all() {
+        return Err(Fault::new("box", format!("`min` {min} must not be above `max` {max} on any axis")));
+    }
+    let placed = || mesh.points().iter().map(|&point| placement.transform_point3(point.into()));
+    let is_inside = |point: DVec3| point.cmpge(min - BOX_SLACK).all() && point.cmple(max + BOX_SLACK).all();
+    let vertices: Vec<u32> = (0..).zip(placed()).filter(|&(_, point)| is_inside(point)).map(|(v, _)| v).collect();
+    if vertices.is_empty() {
+        let (low, high) = check::bounds(placed());
+        let message =
+            format!("holds no vertex: the box is in world space, where the cloth spans {low:.4} to {high:.4}");
+        return Err(Fault::new("box", message));
+    }
+    Ok(vertices)
+}
+
+impl<const N: usize> From<[u32; N]> for Pin {
+    fn from(vertices: [u32; N]) -> Self {
+        Self::vertices(vertices)
+    }
+}
+
+impl From<Vec<u32>> for Pin {
+    fn from(vertices: Vec<u32>) -> Self {
+        Self::vertices(vertices)
+    }
+}

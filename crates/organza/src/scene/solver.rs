@@ -1,0 +1,43 @@
+//! The few choices that the solver leaves to its user.
+
+use serde::Serialize;
+
+use super::check::{Checked, Span};
+
+/// How collisions are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Detection {
+    /// Along the whole motion of each substep, so that nothing crosses.
+    #[default]
+    Ccd,
+    /// Only at the positions between substeps. Fast cloth tunnels.
+    Dcd,
+    /// Not at all.
+    None,
+}
+
+/// The solver's settings. The defaults suit every scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[must_use]
+pub struct Solver {
+    pub(crate) detection: Detection,
+    pub(crate) substeps: Option<u32>,
+}
+
+impl Solver {
+    /// How collisions are found.
+    pub fn detection(self, detection: Detection) -> Self {
+        Self { detection, ..self }
+    }
+
+    /// Fixes the substeps in each step, which the solver otherwise chooses and adapts.
+    pub fn substeps(self, substeps: u32) -> Self {
+        Self { substeps: Some(substeps), ..self }
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        Span(1.0, 1e4, "").check_each("substeps", self.substeps.map(f64::from))
+    }
+}

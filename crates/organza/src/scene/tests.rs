@@ -1,0 +1,1 @@
+//! Tests of the scene model and its reader.
