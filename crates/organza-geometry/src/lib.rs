@@ -1,10 +1,37 @@
 //! Meshes, mesh files and exact geometric tests. Nothing here needs a GPU.
+//!
+//! [`Mesh`] reads and mends surfaces. [`crossings`] finds where surfaces cut each other at one instant, and
+//! [`passages`] where they touch on the way from one instant to the next. Both judge the GPU's work, so they share
+//! no code with it.
+//!
+//! ```
+//! use organza_geometry::{Mesh, crossings, passages};
+//!
+//! // A sheet, and above it a triangle that falls right through.
+//! let sheet = Mesh::grid([1.0, 1.0], [2, 2])?;
+//! let triangles = [sheet.triangles(), &[[4, 5, 6]]].concat();
+//! let at = |y: f64| [sheet.points(), &[[0.2, y, 0.0], [0.3, y, 0.0], [0.3, y, 0.1]]].concat();
+//!
+//! assert!(crossings(&at(1.0), &triangles, 7).is_empty() && crossings(&at(-1.0), &triangles, 7).is_empty());
+//! assert_eq!(passages(&at(1.0), &at(-1.0), &triangles, 7).len(), 3);
+//! # Ok::<(), organza_geometry::MeshError>(())
+//! ```
 
+mod contact;
+mod crossing;
 mod error;
 mod mend;
 mod mesh;
+mod passage;
+mod primitives;
+mod queries;
 mod read;
+mod tree;
 
+pub use contact::{PairKind, first_contact};
+pub use crossing::{Crossing, crossings};
 pub use error::MeshError;
 pub use mend::{Mended, Repairs};
 pub use mesh::Mesh;
+pub use passage::{Passage, passages};
+pub use queries::Queries;

@@ -35,11 +35,14 @@ impl Builder {
     }
 
     /// Adds a face of three or more `corners`, which are in `points` already, with a UV for each or for none.
+    ///
+    /// Exporters write NaN for faces that were never unwrapped; such faces go without UVs.
     #[inline]
     pub fn add_face(&mut self, corners: &[u32], uvs: &[[f32; 2]]) {
         let first = self.triangles.len();
+        let has_uvs = !uvs.is_empty() && uvs.as_flattened().iter().all(|x| x.is_finite());
         let mut add = |triangle: [usize; 3]| {
-            if !uvs.is_empty() {
+            if has_uvs {
                 self.uvs.resize(self.triangles.len(), [[0.0; 2]; 3]);
                 self.uvs.push(triangle.map(|corner| uvs[corner]));
             }

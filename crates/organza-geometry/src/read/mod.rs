@@ -2,7 +2,9 @@
 
 mod builder;
 mod obj;
+mod ply;
 mod polygon;
+mod stl;
 pub(crate) mod text;
 
 use std::path::Path;
@@ -16,7 +18,9 @@ pub fn mesh(path: &Path) -> Result<Mesh, MeshError> {
     let bytes = bytes(path)?;
     let parsed = match extension.as_str() {
         "obj" => obj::parse(&bytes),
-        _ => Err(Fault::from("the name must end in .obj")),
+        "ply" => ply::parse(&bytes),
+        "stl" => stl::parse(&bytes),
+        _ => Err(Fault::from("the name must end in .obj, .ply or .stl; export the mesh as one of those")),
     };
     let mut mesh = parsed.and_then(builder::Builder::finish).map_err(|fault| fault.in_file(path))?;
     mesh.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));

@@ -2,21 +2,25 @@
 
 use std::borrow::Cow;
 
-/// Decodes UTF-8, UTF-16 or, failing those, Latin-1, without the byte-order mark.
+/// Decodes UTF-8, UTF-16 or, failing those, Latin-1.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+    if let Some(unit) = utf16_byte_order(bytes) {
         let units = bytes.as_chunks().0.iter().copied().map(unit);
-        char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
+        return char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    std::str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::from)
+}
+
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    utf16_byte_order(bytes).is_some()
+}
+
+fn utf16_byte_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match std::str::from_utf8(rest) {
-            Ok(text) => text.into(),
-            Err(_) => rest.iter().copied().map(char::from).collect(),
-        },
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(u16::from_be_bytes),
+        _ => None,
     }
 }
 

@@ -1,0 +1,159 @@
+//! PLY, in text or in binary of either byte order.
+
+mod body;
+mod header;
+
+use body::{Binary, Body};
+use header::{Element, Encoding, Header};
+
+use super::builder::Builder;
+use super::text;
+use crate::error::Fault;
+
+pub fn parse(bytes: &[u8]) -> Result<Builder, Fault> {
+    let recoded = text::is_utf16(bytes).then(|| text::decode(bytes));
+    let (header, body) = Header::parse(recoded.as_ref().map_or(bytes, |text| text.as_bytes()))?;
+    header.check_size(body.len())?;
+    match header.encoding {
+        Encoding::Text => read(&header, body::text(&text::decode(body), header.last_line)),
+        Encoding::LittleEndian => read(&header, Binary::<false>(body)),
+        Encoding::BigEndian => read(&header, Binary::<true>(body)),
+    }
+}
+
+fn read(header: &Header, mut body: impl Body) -> Result<Builder, Fault> {
+    let only = |name: &str| match header.elements.iter().filter(|element| element.name == name).collect::<Vec<_>>()[..]
+    {
+        [element] => Ok(element),
+        [] => Err(format!("the header has no element \"{name}\"; a mesh needs vertices and faces")),
+        _ => Err(format!("the header has the element \"{name}\" more than once")),
+    };
+    let vertex_count = only("vertex")?.count;
+    only("face")?;
+
+    let mut mesh = Builder::default();
+    let (mut vertex_uvs, mut faces) = (Vec::new(), Faces::default());
+    for element in &header.elements {
+        match element.name.as_str() {
+            "vertex" => (mesh.points, vertex_uvs) = read_vertices(element, &mut body)?,
+            "face" => faces = read_faces(element, vertex_count, &mut body)?,
+            _ => read_records(element, &mut body, |_| Ok(()))?,
+        }
+    }
+    mesh.warnings.clone_from(&header.warnings);
+    mesh.warnings.extend(body.finish().map_err(|reason| body.fault(reason))?);
+
+    // Faces may stand before vertices, and a polygon cannot be cut without its points.
+    let (mut corners, mut corner_uvs, mut uvs) = (&faces.corners[..], &faces.uvs[..], Vec::new());
+    for (size, has_uvs) in faces.shapes {
+        let face;
+        (face, corners) = corners.split_at(size as usize);
+        uvs.clear();
+        if has_uvs {
+            uvs.extend(&corner_uvs[..face.len()]);
+            corner_uvs = &corner_uvs[face.len()..];
+        } else if !vertex_uvs.is_empty() {
+            uvs.extend(face.iter().map(|&vertex| vertex_uvs[vertex as usize]));
+        }
+        mesh.add_face(face, &uvs);
+    }
+    Ok(mesh)
+}
+
+type PointsAndUvs = (Vec<[f64; 3]>, Vec<[f32; 2]>);
+
+fn read_vertices(element: &Element, body: &mut impl Body) -> Result<PointsAndUvs, Fault> {
+    let axis = |name| element.find(&[name], false).ok_or_else(|| format!("the vertices have no property \"{name}\""));
+    let axes = [axis("x")?, axis("y")?, axis("z")?];
+    let u = element.find(&["s", "u", "texture_u", "texture_s"], false);
+    let v = element.find(&["t", "v", "texture_v", "texture_t"], false);
+    let (mut points, mut uvs) = (Vec::with_capacity(element.count), Vec::new());
+    read_records(element, body, |record| {
+        let point = axes.map(|axis| record.scalars[axis]);
+        if !point.iter().all(|x| x.is_finite()) {
+            return Err(format!("{point:?} is not finite"));
+        }
+        points.push(point);
+        uvs.extend(u.zip(v).map(|(u, v)| [record.scalars[u] as f32, record.scalars[v] as f32]));
+        Ok(())
+    })?;
+    Ok((points, uvs))
+}
+
+/// All faces, one after the other.
+#[derive(Default)]
+struct Faces {
+    /// How many corners each has, and whether they have UVs.
+    shapes: Vec<(u32, bool)>,
+    corners: Vec<u32>,
+    uvs: Vec<[f32; 2]>,
+}
+
+fn read_faces(element: &Element, vertex_count: usize, body: &mut impl Body) -> Result<Faces, Fault> {
+    let names = ["vertex_indices", "vertex_index"];
+    let corners = element.find(&names, true).ok_or("the faces have no list \"vertex_indices\"")?;
+    let uvs = element.find(&["texcoord"], true);
+    let mut faces = Faces::default();
+    faces.shapes.reserve(element.count);
+    faces.corners.reserve(3 * element.count);
+    read_records(element, body, |record| {
+        let corners = &record.lists[corners];
+        if corners.len() < 3 {
+            return Err(format!("a face needs at least three corners, and this one has {}", corners.len()));
+        }
+        for &corner in corners {
+            match whole(corner) {
+                Some(vertex) if (vertex as usize) < vertex_count => faces.corners.push(vertex),
+                _ => return Err(format!("there is no vertex {corner}: the file has {vertex_count}, counted from 0")),
+            }
+        }
+        let uvs = uvs.map(|uvs| &record.lists[uvs]).filter(|uvs| uvs.len() == 2 * corners.len());
+        if let Some(uvs) = uvs {
+            faces.uvs.extend(uvs.as_chunks::<2>().0.iter().map(|uv| uv.map(|x| x as f32)));
+        }
+        faces.shapes.push((corners.len() as u32, uvs.is_some()));
+        Ok(())
+    })?;
+    Ok(faces)
+}
+
+/// One vertex, face or other thing. Each property's value is at that property's place in one of the two fields.
+struct Record {
+    scalars: Vec<f64>,
+    lists: Vec<Vec<f64>>,
+}
+
+impl Record {
+    #[inline]
+    fn read(&mut self, element: &Element, body: &mut impl Body) -> Result<(), String> {
+        body.start_record()?;
+        for ((property, scalar), list) in element.properties.iter().zip(&mut self.scalars).zip(&mut self.lists) {
+            *scalar = body.number(property.length.unwrap_or(property.scalar))?;
+            if property.length.is_some() {
+                list.clear();
+                for _ in 0..whole(*scalar).ok_or_else(|| format!("{scalar} is not the length of a list"))? {
+                    list.push(body.number(property.scalar)?);
+                }
+            }
+        }
+        body.end_record()
+    }
+}
+
+fn read_records(
+    element: &Element,
+    body: &mut impl Body,
+    mut take: impl FnMut(&Record) -> Result<(), String>,
+) -> Result<(), Fault> {
+    let properties = element.properties.len();
+    let mut record = Record { scalars: vec![0.0; properties], lists: vec![Vec::new(); properties] };
+    for index in 0..element.count {
+        let outcome = record.read(element, body).and_then(|()| take(&record));
+        outcome.map_err(|reason| body.fault(format!("{} {index}: {reason}", element.name.escape_debug())))?;
+    }
+    Ok(())
+}
+
+fn whole(number: f64) -> Option<u32> {
+    Some(number as u32).filter(|&whole| f64::from(whole) == number)
+}
