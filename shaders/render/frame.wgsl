@@ -5,6 +5,8 @@ struct Frame {
     view_from_world: mat4x4f,
     // X and Y span the shadow map from -1 to 1. Z points at the light, in the same unit.
     light_from_view: mat4x4f,
+    // The same for the map that looks straight down.
+    sky_from_view: mat4x4f,
     eye: vec3f,
     near: f32,
     to_light: vec3f,

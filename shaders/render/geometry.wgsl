@@ -1,11 +1,20 @@
-// Reads the meshes. Writes the shadow map, and for each pixel the depth and normal that the camera sees.
+// Reads the meshes. Writes the shadow and sky maps, and each pixel's depth and normal as the camera sees it.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
+fn map_position(map_from_view: mat4x4f, world: vec3f) -> vec4f {
+    let position = map_from_view * vec4f(view_position(frame, world), 1.0);
+    return vec4f(position.xy, 0.5 + 0.5 * position.z / LIGHT_REACH, 1.0);
+}
+
 @vertex
 fn shadow_vertex(@location(0) world: vec3f) -> @builtin(position) vec4f {
-    let light = frame.light_from_view * vec4f(view_position(frame, world), 1.0);
-    return vec4f(light.xy, 0.5 + 0.5 * light.z / LIGHT_REACH, 1.0);
+    return map_position(frame.light_from_view, world);
+}
+
+@vertex
+fn sky_vertex(@location(0) world: vec3f) -> @builtin(position) vec4f {
+    return map_position(frame.sky_from_view, world);
 }
 
 struct Varyings {

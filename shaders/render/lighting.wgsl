@@ -1,10 +1,10 @@
 // A studio: a warm softbox, a cool fill from the other side, and light from the ceiling and the floor.
 
-const KEY = vec3f(0.92, 0.86, 0.78);
-const FILL = vec3f(0.15, 0.17, 0.20);
+const KEY = vec3f(1.12, 1.05, 0.96);
+const FILL = vec3f(0.15, 0.16, 0.18);
 const TO_FILL = vec3f(0.78, 0.08, 0.62);
-const CEILING = vec3f(0.40, 0.42, 0.46);
-const FLOOR = vec3f(0.25, 0.235, 0.22);
+const CEILING = vec3f(0.36, 0.37, 0.39);
+const FLOOR = vec3f(0.20, 0.19, 0.18);
 // The share of the key light that passes through cloth.
 const TRANSLUCENCY = 0.16;
 
@@ -22,7 +22,7 @@ fn diffuse(lit: Lit, color: vec3f) -> vec3f {
     let room = mix(FLOOR, CEILING, 0.5 + 0.5 * dot(lit.normal, lit.up)) + FILL * saturate(dot(lit.normal, TO_FILL));
     // Light that is kept out of a fold partly returns from its walls, in their colour.
     let open = lit.ambient / (1.0 - 0.6 * color * (1.0 - lit.ambient));
-    let key = saturate(dot(lit.normal, lit.to_light)) * lit.key * mix(0.65, 1.0, lit.ambient);
+    let key = saturate(dot(lit.normal, lit.to_light)) * lit.key * mix(0.55, 1.0, lit.ambient);
     return color * (room * mix(vec3f(0.1), vec3f(1.0), open) + KEY * key);
 }
 
@@ -31,7 +31,7 @@ fn cloth_radiance(lit: Lit, color: vec3f) -> vec3f {
     let facing = dot(lit.normal, lit.to_light);
     let grazing = 1.0 - saturate(dot(lit.normal, lit.to_eye));
     let arriving = CEILING * lit.ambient + KEY * lit.key * smoothstep(0.0, 0.6, facing);
-    let sheen = sqrt(color) * arriving * (0.01 + 0.26 * grazing * grazing * grazing);
+    let sheen = sqrt(color + 0.03) * arriving * (0.008 + 0.22 * grazing * grazing * grazing);
     let through = color * KEY * TRANSLUCENCY * saturate(-facing) * lit.key * lit.ambient;
     return diffuse(lit, color) * (1.0 - 0.15 * grazing) + sheen + through;
 }

@@ -1,5 +1,5 @@
-// Reads each pixel's depth and normal, and the shadow map. Writes its depth again, with the share of the
-// key light and of the ambient light that reaches it.
+// Reads each pixel's depth and normal, and the shadow and sky maps. Writes its depth again, with the
+// share of the key light and of the ambient light that reaches it.
 //
 // Each pixel of a 3x3 tile takes a different ninth of one spiral of samples. The surface pass averages
 // 3x3 pixels, so it sees the whole spiral everywhere and no noise is left.
@@ -7,6 +7,7 @@
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(1) @binding(0) var seen: texture_2d<u32>;
 @group(1) @binding(1) var shadow_map: texture_2d<f32>;
+@group(1) @binding(2) var sky_map: texture_2d<f32>;
 
 const TILE = 3u;
 const GOLDEN_ANGLE = 2.3999632;
@@ -14,10 +15,12 @@ const GOLDEN_ANGLE = 2.3999632;
 const LIGHT_SPREAD = 0.2;
 // In light space. Wider penumbras would need more samples.
 const WIDEST_PENUMBRA = 0.12;
-const BLOCKER_SAMPLES = 6;
+const BLOCKER_SAMPLES = 4;
 const SHADOW_SAMPLES = 8;
-const AMBIENT_SAMPLES = 10;
-const AMBIENT_RADIUS = 0.4;
+const SKY_SAMPLES = 6;
+const SKY_RADIUS = 0.3;
+const AMBIENT_SAMPLES = 6;
+const AMBIENT_RADIUS = 0.3;
 
 // A pixel's share of the spiral.
 struct Spiral {
@@ -46,14 +49,24 @@ struct Receiver {
     slope: vec2f,
 }
 
+// How far the map's surface stands above `point`.
+fn height_above(map: texture_2d<f32>, point: vec3f) -> f32 {
+    let size = vec2f(textureDimensions(map));
+    let texel = clamp((point.xy * vec2f(0.5, -0.5) + 0.5) * size, vec2f(0.0), size - 1.0);
+    let depth = textureLoad(map, vec2i(texel), 0).x;
+    return select(-1.0, (depth * 2.0 - 1.0) * LIGHT_REACH - point.z, depth > 0.0);
+}
+
+// Shadows fade out toward the edge of their map.
+fn within_map(point: vec3f) -> f32 {
+    return 1.0 - smoothstep(0.85, 1.0, max(abs(point.x), abs(point.y)));
+}
+
 // How far the nearest surface to the light stands above the receiver's plane, `offset` to the side.
-fn blocker_height(receiver: Receiver, offset: vec2f) -> f32 {
-    let size = vec2f(textureDimensions(shadow_map));
-    let texel = clamp(((receiver.point.xy + offset) * vec2f(0.5, -0.5) + 0.5) * size, vec2f(0.0), size - 1.0);
-    let depth = textureLoad(shadow_map, vec2i(texel), 0).x;
+fn blocker_height(receiver: Receiver, offset: vec2f, radius: f32) -> f32 {
     // The plane may only rise: following it down would shade a convex fold with its own far side.
-    let plane = receiver.point.z + max(dot(receiver.slope, offset), 0.0) + 0.3 * length(offset);
-    return select(-1.0, (depth * 2.0 - 1.0) * LIGHT_REACH - plane, depth > 0.0);
+    let rise = max(dot(receiver.slope, offset), 0.0) + 0.3 * radius;
+    return height_above(shadow_map, receiver.point + vec3f(offset, rise));
 }
 
 // Percentage-closer soft shadows (Fernando 2005): sharp at a contact, wider with distance.
@@ -64,28 +77,50 @@ fn key_light(position: vec3f, normal: vec3f, spiral: Spiral) -> f32 {
     facing *= select(-1.0, 1.0, facing.z > 0.0);
     let point = (frame.light_from_view * vec4f(position, 1.0)).xyz + facing * 2.5 * texel;
     let receiver = Receiver(point, -facing.xy / max(facing.z, 0.2));
-    let inside = 1.0 - smoothstep(0.9, 1.0, max(abs(point.x), abs(point.y)));
 
     var direction = spiral.direction;
     var heights = 0.0;
     var blockers = 0.0;
     for (var i = 0; i < BLOCKER_SAMPLES; i++) {
-        let reach = (f32(i) + spiral.phase) / f32(BLOCKER_SAMPLES);
-        let radius = reach * reach * WIDEST_PENUMBRA;
-        let height = blocker_height(receiver, direction * radius);
-        let blocks = f32(height * LIGHT_SPREAD > 0.5 * radius);
-        heights += blocks * height;
-        blockers += blocks;
+        let radius = (f32(i) + spiral.phase) / f32(BLOCKER_SAMPLES) * WIDEST_PENUMBRA * f32(i > 0);
+        let height = blocker_height(receiver, direction * radius, radius);
+        // What lies straight toward the light counts most, which keeps contacts sharp.
+        let weight = f32(height * LIGHT_SPREAD > 0.5 * radius) * select(1.0, 4.0, i == 0);
+        heights += weight * height;
+        blockers += weight;
         direction = turned(direction);
     }
-    let penumbra = clamp(heights / max(blockers, 1.0) * LIGHT_SPREAD, 2.0 * texel, WIDEST_PENUMBRA);
+    // A pixel that found no blocker may still lie at the rim of a wide penumbra.
+    let distance = select(heights / max(blockers, 1.0), 0.5, blockers == 0.0);
+    let penumbra = clamp(distance * LIGHT_SPREAD, 2.0 * texel, WIDEST_PENUMBRA);
     var hidden = 0.0;
     for (var i = 0; i < SHADOW_SAMPLES; i++) {
-        let radius = sqrt((f32(i) + spiral.phase) / f32(SHADOW_SAMPLES)) * penumbra;
-        hidden += saturate(blocker_height(receiver, direction * radius) / (2.0 * texel));
+        let share = (f32(i) + spiral.phase) / f32(SHADOW_SAMPLES);
+        let radius = sqrt(share) * penumbra;
+        let height = blocker_height(receiver, direction * radius, radius);
+        // The softbox dims toward its rim, and only what stands inside its cone hides it.
+        hidden += 2.0 * (1.0 - share) * saturate(height / max(0.7 * radius / LIGHT_SPREAD, 2.0 * texel) * 2.0 - 0.5);
         direction = turned(direction);
     }
-    return 1.0 - inside * hidden / f32(SHADOW_SAMPLES);
+    return saturate(1.0 - within_map(point) * hidden / f32(SHADOW_SAMPLES));
+}
+
+// The share of the ceiling's light that is not kept off by what hangs overhead, seen by the camera or not.
+fn overhead_light(position: vec3f, normal: vec3f, spiral: Spiral) -> f32 {
+    let facing = normalize((frame.sky_from_view * vec4f(normal, 0.0)).xyz);
+    let point = (frame.sky_from_view * vec4f(position, 1.0)).xyz + facing * 0.02;
+    var direction = spiral.direction;
+    var hidden = 0.0;
+    for (var i = 0; i < SKY_SAMPLES; i++) {
+        let radius = (f32(i) + spiral.phase) / f32(SKY_SAMPLES) * SKY_RADIUS;
+        // Only the half of the sky in front of the surface counts.
+        let offset = (direction + facing.xy) * radius;
+        let to_blocker = vec3f(offset, height_above(sky_map, point + vec3f(offset, 0.0)));
+        let elevation = to_blocker.z * inverseSqrt(dot(to_blocker, to_blocker) + 1e-3);
+        hidden += smoothstep(0.2, 1.0, elevation) / (1.0 + 1.5 * to_blocker.z * to_blocker.z);
+        direction = turned(direction);
+    }
+    return 1.0 - 0.8 * within_map(point) * saturate(0.6 + 0.4 * facing.z) * hidden / f32(SKY_SAMPLES);
 }
 
 // The share of the sky that nearby surfaces leave open. Samples crowd the centre, to darken contacts.
@@ -104,7 +139,7 @@ fn ambient_light(pixel: vec2f, position: vec3f, normal: vec3f, spiral: Spiral) -
         hidden += rise * (1.0 - smoothstep(0.3 * AMBIENT_RADIUS, 1.5 * AMBIENT_RADIUS, distance));
         direction = turned(direction);
     }
-    return saturate(1.0 - 2.2 * hidden / f32(AMBIENT_SAMPLES));
+    return saturate(1.0 - 1.8 * hidden / f32(AMBIENT_SAMPLES));
 }
 
 // One triangle that covers the picture.
@@ -122,7 +157,8 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec2u {
         let position = position_at(pixel.xy, depth);
         let normal = normalize(unpack4x8snorm(surface.y).xyz + 1e-6);
         let spiral = spiral_at(vec2u(pixel.xy));
-        light = vec2f(key_light(position, normal, spiral), ambient_light(pixel.xy, position, normal, spiral));
+        let ambient = ambient_light(pixel.xy, position, normal, spiral) * overhead_light(position, normal, spiral);
+        light = vec2f(key_light(position, normal, spiral), ambient);
     }
     return vec2u(surface.x, pack2x16unorm(light));
 }

@@ -7,8 +7,8 @@ use crate::palette::{Palette, TRANSPARENT, distance_squared};
 
 /// Browsers slow a GIF down when a frame lasts less than 2 centiseconds.
 const FASTEST_FPS: f64 = 50.0;
-/// A moving pixel is left as it is unless repainting cuts its squared error by this much.
-const MOVING_TOLERANCE: u32 = 24;
+/// The squared error, in sRGB levels, that a pixel may gain for a smaller file while it changes fast.
+const MOVING_TOLERANCE: u32 = 100;
 /// The same for a pixel at rest, which is lower so that motion leaves no trail.
 const RESTING_TOLERANCE: u32 = 1;
 /// A palette is kept, so that colours do not flicker, until its error has grown by this factor.
@@ -94,19 +94,25 @@ impl<W: Write> GifEncoder<W> {
         });
         let [width, height] = self.size;
         let mut indices = vec![TRANSPARENT; image.pixels.len()];
+        let mut last = TRANSPARENT;
         self.shown.resize(image.pixels.len(), [0; 3]);
         for (i, (&pixel, shown)) in image.pixels.iter().zip(&mut self.shown).enumerate() {
             let dither = DITHER[i / usize::from(width) % 4][i % usize::from(width) % 4];
             let wanted = pixel.map(|channel| channel.saturating_add_signed(dither));
-            let index = palette.index(wanted);
-            let color = palette.colors[usize::from(index)];
-            let worthwhile = self.previous.get(i).is_none_or(|&previous| {
-                let tolerance = if previous == pixel { RESTING_TOLERANCE } else { MOVING_TOLERANCE };
-                distance_squared(*shown, wanted) > distance_squared(color, wanted) + tolerance
-            });
-            if worthwhile {
-                (indices[i], *shown) = (index, color);
+            let previous = self.previous.get(i);
+            let mut index = palette.index(wanted);
+            let error = |index: u8| match index {
+                TRANSPARENT => previous.map_or(u32::MAX, |_| distance_squared(*shown, wanted)),
+                _ => distance_squared(palette.colors[usize::from(index)], wanted),
+            };
+            let motion = previous.map_or(0, |&previous| distance_squared(previous, pixel));
+            let allowed = error(index) + (RESTING_TOLERANCE + motion / 2).min(MOVING_TOLERANCE);
+            // Runs of one index and unpainted areas are what compresses.
+            index = [last, TRANSPARENT].into_iter().find(|&cheap| error(cheap) <= allowed).unwrap_or(index);
+            if index != TRANSPARENT {
+                (indices[i], *shown) = (index, palette.colors[usize::from(index)]);
             }
+            last = index;
         }
         self.previous.clone_from(&image.pixels);
         gif::Frame {

@@ -76,7 +76,7 @@ impl Object {
 
     /// A floor or wall through `point` that fades into the backdrop. From behind its `normal` it is invisible.
     pub fn plane(point: [f32; 3], normal: [f32; 3]) -> Self {
-        Self::new(Kind::Plane { normal: Vec3::from(normal).normalize() }, vec![point], Vec::new(), [214, 213, 212])
+        Self::new(Kind::Plane { normal: Vec3::from(normal).normalize() }, vec![point], Vec::new(), [206, 205, 205])
     }
 
     /// The colour, in sRGB.

@@ -72,14 +72,15 @@ impl Painter {
         visible.sort_by(|a, b| a.drawing_order().total_cmp(&b.drawing_order()));
         let (pipelines, targets, frame_group) = (&self.pipelines, &self.targets, &self.frame_group);
 
-        let mut pass = begin(encoder, None, Some(&targets.shadow_map));
-        pass.set_pipeline(&pipelines.shadow);
+        for (map, pipeline) in [(&targets.shadow_map, &pipelines.shadow), (&targets.sky_map, &pipelines.sky)] {
+let mut pass = begin(encoder, None, Some(map));
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(0, frame_group, &[]);
         visible
             .iter()
             .filter(|model| !matches!(model.kind, Kind::Plane { .. }))
             .for_each(|model| model.draw(&mut pass));
-        drop(pass);
+        }
 
         let mut pass =
             begin(encoder, Some(cleared(&targets.geometry, Color::TRANSPARENT)), Some(&targets.geometry_depth));

@@ -26,6 +26,7 @@ pub(super) struct Pipelines {
     pub occlusion_layout: BindGroupLayout,
     pub surface_layout: BindGroupLayout,
     pub shadow: RenderPipeline,
+    pub sky: RenderPipeline,
     pub geometry: RenderPipeline,
     pub occlusion: RenderPipeline,
     pub cloth: RenderPipeline,
@@ -49,8 +50,8 @@ impl Pipelines {
         };
         let uniform_layout = layout(device, &[uniform]);
         // GL reads a depth texture's values only when it is bound as a float one.
-        let shadow_map = texture(TextureSampleType::Float { filterable: false });
-        let occlusion_layout = layout(device, &[texture(TextureSampleType::Uint), shadow_map]);
+        let map = texture(TextureSampleType::Float { filterable: false });
+        let occlusion_layout = layout(device, &[texture(TextureSampleType::Uint), map, map]);
         let surface_layout = layout(device, &[texture(TextureSampleType::Uint)]);
 
         let [geometry, occlusion, surface, marker] =
@@ -95,6 +96,7 @@ impl Pipelines {
         };
         Self {
             shadow: Recipe { vertex: "shadow_vertex", fragment: None, ..geometry }.build(device),
+            sky: Recipe { vertex: "sky_vertex", fragment: None, ..geometry }.build(device),
             geometry: geometry.build(device),
             occlusion: occlusion.build(device),
             cloth: Recipe { fragment: Some("cloth"), ..surface }.build(device),

@@ -4,9 +4,13 @@ use wgpu::{BindingResource, Device, TextureFormat, TextureUsages, TextureView};
 
 use super::pipelines::{DEPTH, PACKED, Pipelines, SAMPLES, bind};
 
+/// Light from overhead is so diffuse that a coarse map will do.
+const SKY_SIDE: u32 = 256;
+
 pub(super) struct Targets {
     pub size: [u32; 2],
     pub shadow_map: TextureView,
+    pub sky_map: TextureView,
     pub geometry: TextureView,
     pub geometry_depth: TextureView,
     pub occlusion: TextureView,
@@ -25,9 +29,10 @@ impl Targets {
         // A shadow texel about as fine as a pixel.
         let shadow_side = (size[0].max(size[1]) * 3 / 2).clamp(512, 4096);
         let shadow_map = view([shadow_side; 2], DEPTH, 1, read);
+        let sky_map = view([SKY_SIDE; 2], DEPTH, 1, read);
         let geometry = view(size, PACKED, 1, read);
         let occlusion = view(size, PACKED, 1, read);
-        let inputs = [&geometry, &shadow_map].map(BindingResource::TextureView);
+        let inputs = [&geometry, &shadow_map, &sky_map].map(BindingResource::TextureView);
         Self {
             size,
             occlusion_inputs: bind(device, &pipelines.occlusion_layout, inputs),
@@ -35,7 +40,7 @@ impl Targets {
             geometry_depth: view(size, DEPTH, 1, unread),
             color: view(size, format, SAMPLES, unread),
             color_depth: view(size, DEPTH, SAMPLES, unread),
-            shadow_map,
+            shadow_map, sky_map,
             geometry,
             occlusion,
         }

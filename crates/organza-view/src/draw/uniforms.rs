@@ -6,7 +6,7 @@ use glam::{Mat3, Mat4, Vec2, Vec3};
 use crate::{Camera, Object};
 
 /// Toward the key light as the camera's yaw sees it: above, to the left and a little in front.
-const TO_LIGHT: Vec3 = Vec3::new(-0.58, 0.72, 0.38);
+const TO_LIGHT: Vec3 = Vec3::new(-0.66, 0.68, 0.32);
 /// The shadow map's half width, in radii of the action.
 const SHADOW_EXTENT: f32 = 1.4;
 
@@ -14,6 +14,7 @@ const SHADOW_EXTENT: f32 = 1.4;
 pub(super) struct Frame {
     view_from_world: Mat4,
     light_from_view: Mat4,
+    sky_from_view: Mat4,
     eye: Vec3,
     near: f32,
     to_light: Vec3,
@@ -30,10 +31,14 @@ impl Frame {
         let up = to_view * Vec3::Y;
         let to_light = (Mat3::from_cols(Vec3::X, up, Vec3::X.cross(up)) * TO_LIGHT).normalize();
         let across = up.cross(to_light).normalize();
-        let to_light_space = Mat3::from_cols(across, to_light.cross(across), to_light).transpose() / SHADOW_EXTENT;
+        let map_from_view = |toward: Vec3| {
+            let axes = Mat3::from_cols(across, toward.cross(across), toward);
+            Mat4::from_mat3(axes.transpose() / SHADOW_EXTENT) * Mat4::from_translation(-center)
+        };
         Self {
             view_from_world: Mat4::from_mat3(to_view / camera.radius),
-            light_from_view: Mat4::from_mat3(to_light_space) * Mat4::from_translation(-center),
+            light_from_view: map_from_view(to_light),
+ sky_from_view: map_from_view(up),
             eye: camera.eye,
             near: 0.05 * center.length(),
             to_light,
