@@ -8,12 +8,12 @@ use crate::palette::{Palette, TRANSPARENT, distance_squared};
 /// Browsers slow a GIF down when a frame lasts less than 2 centiseconds.
 const FASTEST_FPS: f64 = 50.0;
 /// The squared error, in sRGB levels, that a pixel may gain for a smaller file while it changes fast.
-const MOVING_TOLERANCE: u32 = 100;
+const MOVING_TOLERANCE: u32 = 48;
 /// The same for a pixel at rest, which is lower so that motion leaves no trail.
 const RESTING_TOLERANCE: u32 = 1;
 /// A palette is kept, so that colours do not flicker, until its error has grown by this factor.
 const STALE_PALETTE: f32 = 1.3;
-/// An ordered dither, in sRGB levels. It stays put between frames, so it neither crawls nor costs bytes at rest.
+/// An ordered dither, in sRGB levels. Only pixels at rest get it, so it neither crawls nor costs bytes again.
 const DITHER: [[i8; 4]; 4] = [[-2, 0, -1, 1], [1, -1, 2, 0], [-1, 1, -2, 0], [2, 0, 1, -1]];
 
 /// Writes a looping GIF frame by frame, in constant memory.
@@ -97,16 +97,16 @@ impl<W: Write> GifEncoder<W> {
         let mut last = TRANSPARENT;
         self.shown.resize(image.pixels.len(), [0; 3]);
         for (i, (&pixel, shown)) in image.pixels.iter().zip(&mut self.shown).enumerate() {
-            let dither = DITHER[i / usize::from(width) % 4][i % usize::from(width) % 4];
-            let wanted = pixel.map(|channel| channel.saturating_add_signed(dither));
             let previous = self.previous.get(i);
+            let motion = previous.map_or(0, |&previous| distance_squared(previous, pixel));
+            let dither = if motion == 0 { DITHER[i / usize::from(width) % 4][i % usize::from(width) % 4] } else { 0 };
+            let wanted = pixel.map(|channel| channel.saturating_add_signed(dither));
             let mut index = palette.index(wanted);
             let error = |index: u8| match index {
                 TRANSPARENT => previous.map_or(u32::MAX, |_| distance_squared(*shown, wanted)),
                 _ => distance_squared(palette.colors[usize::from(index)], wanted),
             };
-            let motion = previous.map_or(0, |&previous| distance_squared(previous, pixel));
-            let allowed = error(index) + (RESTING_TOLERANCE + motion / 2).min(MOVING_TOLERANCE);
+            let allowed = error(index) + (RESTING_TOLERANCE + motion / 4).min(MOVING_TOLERANCE);
             // Runs of one index and unpainted areas are what compresses.
             index = [last, TRANSPARENT].into_iter().find(|&cheap| error(cheap) <= allowed).unwrap_or(index);
             if index != TRANSPARENT {
@@ -141,5 +141,72 @@ fn io_error(error: gif::EncodingError) -> io::Error {
     match error {
         gif::EncodingError::Io(error) => error,
         other => io::Error::other(other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A grey ramp, with a bar of `color` that begins at column `left`.
+    fn picture(left: u32, color: [u8; 3]) -> Image {
+        let pixel = |x: u32| if (left..left + 8).contains(&x) { color } else { [100 + x as u8; 3] };
+        Image { width: 96, height: 40, pixels: (0..96 * 40).map(|i| pixel(i % 96)).collect() }
+    }
+
+    fn encode(pictures: &[Image], fps: f64) -> Vec<u8> {
+        let mut gif = GifEncoder::new(Vec::new(), pictures[0].size(), fps).unwrap();
+        pictures.iter().for_each(|picture| gif.push(picture).unwrap());
+        gif.finish().unwrap()
+    }
+
+    /// Each frame's delay, and the picture as a viewer then shows it.
+    fn play(file: &[u8]) -> Vec<(u16, Vec<[u8; 3]>)> {
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let mut canvas = vec![[0; 3]; 96 * 40];
+        let paint = |frame: Result<gif::Frame, _>| {
+            let frame = frame.unwrap();
+            for (shown, &[red, green, blue, alpha]) in canvas.iter_mut().zip(frame.buffer.as_chunks().0) {
+                *shown = if alpha == 0 { *shown } else { [red, green, blue] };
+            }
+            (frame.delay, canvas.clone())
+        };
+        options.read_info(file).unwrap().into_iter().map(paint).collect()
+    }
+
+    #[test]
+    fn it_plays_at_the_true_speed_with_delays_that_browsers_honour() {
+        for fps in [24, 50, 60, 240] {
+            let frames = play(&encode(&vec![picture(0, [0; 3]); fps], fps as f64));
+            assert_eq!(frames.iter().map(|(delay, _)| delay).sum::<u16>(), 100, "{fps} fps");
+            assert!(frames.iter().all(|&(delay, _)| delay >= 2), "{fps} fps");
+        }
+    }
+
+    #[test]
+    fn colours_that_come_late_are_right_and_motion_leaves_no_trail() {
+        let colors = [[200, 30, 30], [200, 30, 30], [20, 60, 220], [20, 200, 40]];
+        let pictures: Vec<_> = colors.into_iter().zip(0..).map(|(color, i)| picture(20 * i, color)).collect();
+        for ((_, shown), picture) in play(&encode(&pictures, 25.0)).iter().zip(&pictures) {
+            let worst = shown.iter().zip(&picture.pixels).map(|(&a, &b)| distance_squared(a, b)).max().unwrap();
+            assert!(worst <= 3 * 6 * 6, "a squared error of {worst}");
+        }
+    }
+
+    #[test]
+    fn a_still_picture_does_not_flicker() {
+        let frames = play(&encode(&vec![picture(5, [200, 30, 30]); 4], 25.0));
+        assert!(frames.len() == 4 && frames.iter().all(|(_, shown)| *shown == frames[0].1));
+    }
+
+    #[test]
+    fn wrong_arguments_and_a_full_disk_are_errors() {
+        assert!(GifEncoder::new(Vec::new(), [70_000, 1], 30.0).is_err());
+        assert!(GifEncoder::new(Vec::new(), [1, 1], f64::NAN).is_err());
+        assert!(GifEncoder::new(Vec::new(), [1, 1], 30.0).unwrap().push(&picture(0, [0; 3])).is_err());
+        let mut disk = [0; 100];
+        let error = GifEncoder::new(&mut disk[..], [96, 40], 30.0).unwrap().push(&picture(0, [0; 3])).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::WriteZero);
     }
 }

@@ -48,3 +48,17 @@ impl Image {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caption_inks_its_corner_and_is_cut_off_at_the_edge() {
+        let mut image = Image { width: 60, height: 60, pixels: vec![[128; 3]; 3600] };
+        image.caption("Far too long to fit \u{1f9f5}");
+        let (top, bottom) = image.pixels.split_at(60 * 35);
+        assert!(top.iter().any(|pixel| pixel[0] < 80) && top.iter().any(|pixel| pixel[0] > 200));
+        assert!(bottom.iter().all(|&pixel| pixel == [128; 3]));
+    }
+}

@@ -61,3 +61,21 @@ impl std::fmt::Debug for Image {
         formatter.debug_struct("Image").field("size", &self.size()).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_side_by_side_come_back_from_a_png() {
+        let (red, blue) = ([255, 0, 0], [0, 0, 255]);
+        let tall = Image { width: 1, height: 2, pixels: vec![red; 2] };
+        let short = Image { width: 1, height: 1, pixels: vec![blue] };
+        let mut file = Vec::new();
+        Image::side_by_side(&[tall, short]).write_png(&mut file).unwrap();
+        let mut bytes = [0; 24];
+        let info = png::Decoder::new(io::Cursor::new(file)).read_info().unwrap().next_frame(&mut bytes).unwrap();
+        assert_eq!((info.width, info.height), (4, 2));
+        assert_eq!(bytes, [red, WHITE, WHITE, blue, red, WHITE, WHITE, WHITE].as_flattened());
+    }
+}

@@ -127,3 +127,6 @@ impl std::fmt::Debug for Renderer {
 fn row_bytes(width: u32) -> u32 {
     (width * BYTES_A_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
+
+#[cfg(test)]
+mod tests;

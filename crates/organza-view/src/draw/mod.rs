@@ -73,13 +73,13 @@ impl Painter {
         let (pipelines, targets, frame_group) = (&self.pipelines, &self.targets, &self.frame_group);
 
         for (map, pipeline) in [(&targets.shadow_map, &pipelines.shadow), (&targets.sky_map, &pipelines.sky)] {
-let mut pass = begin(encoder, None, Some(map));
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, frame_group, &[]);
-        visible
-            .iter()
-            .filter(|model| !matches!(model.kind, Kind::Plane { .. }))
-            .for_each(|model| model.draw(&mut pass));
+            let mut pass = begin(encoder, None, Some(map));
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, frame_group, &[]);
+            visible
+                .iter()
+                .filter(|model| !matches!(model.kind, Kind::Plane { .. }))
+                .for_each(|model| model.draw(&mut pass));
         }
 
         let mut pass =

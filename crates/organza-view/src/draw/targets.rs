@@ -40,7 +40,8 @@ impl Targets {
             geometry_depth: view(size, DEPTH, 1, unread),
             color: view(size, format, SAMPLES, unread),
             color_depth: view(size, DEPTH, SAMPLES, unread),
-            shadow_map, sky_map,
+            shadow_map,
+            sky_map,
             geometry,
             occlusion,
         }

@@ -38,7 +38,7 @@ impl Frame {
         Self {
             view_from_world: Mat4::from_mat3(to_view / camera.radius),
             light_from_view: map_from_view(to_light),
- sky_from_view: map_from_view(up),
+            sky_from_view: map_from_view(up),
             eye: camera.eye,
             near: 0.05 * center.length(),
             to_light,
