@@ -1,4 +1,4 @@
-// Reads points. Writes a red dot with a white rim for each, over whatever hides it.
+// Reads points. Writes a red dot with a dark rim for each, over whatever hides it.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
@@ -21,5 +21,5 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) world: vec3f) -> Vary
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let distance = length(in.offset);
-    return vec4f(mix(RED, vec3f(1.0), smoothstep(0.62, 0.85, distance)), 1.0 - smoothstep(0.75, 1.0, distance));
+    return vec4f(mix(RED, 0.15 * RED, smoothstep(0.62, 0.85, distance)), 1.0 - smoothstep(0.75, 1.0, distance));
 }

@@ -10,8 +10,8 @@ use glam::{Vec2, Vec3};
 
 use crate::object::{Kind, Object};
 
-/// Faces of a solid whose normals' cosine is below this (40 degrees) meet in a crease.
-const CREASE_COSINE: f32 = 0.766;
+/// Faces of a solid whose normals' cosine is below this (35 degrees) meet in a crease.
+const CREASE_COSINE: f32 = 0.819;
 
 /// A vertex as the shaders read it.
 #[repr(C)]
@@ -82,15 +82,10 @@ impl Mesh {
         let mut normals = vec![Vec3::ZERO; self.normal_count];
         for triangle in &self.triangles {
             let sources = triangle.map(|vertex| &self.sources[vertex as usize]);
-            let corners = sources.map(|source| positions[source.position as usize]);
-            let face = area_normal(corners);
-            let squares = [0, 1, 2].map(|i| corners[i].distance_squared(corners[(i + 1) % 3]));
-            // Max's weights (1999): exact on a sphere, however it is triangulated.
-            for (i, source) in sources.iter().enumerate() {
-                let weighted = face / squares[i] / squares[(i + 2) % 3];
-                if weighted.is_finite() {
-                    normals[source.normal as usize] += weighted;
-                }
+            // Weighting by area keeps the slivers of a bevel from tilting the large face beside it.
+            let face = area_normal(sources.map(|source| positions[source.position as usize]));
+            for source in sources {
+                normals[source.normal as usize] += face;
             }
         }
         let vertex = |source: &Source| Vertex {
