@@ -78,9 +78,10 @@ impl Mesh {
         Self::new(points.collect(), triangles)?.with_uvs(uvs)
     }
 
-    /// Reads a mesh file, in the format that its extension names in any letter case.
+    /// Reads a mesh file, in the format that its extension names in any letter case: OBJ, PLY, STL, glTF or GLB.
     ///
-    /// Polygons are cut into triangles; nothing is welded or dropped.
+    /// Polygons are cut into triangles; nothing is welded or dropped. Of a glTF file it reads the default scene
+    /// at rest, with the transforms of nodes and skins applied, and its nodes' vertices in depth-first order.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, MeshError> {
         crate::read::mesh(path.as_ref())
     }
@@ -96,6 +97,8 @@ impl Mesh {
     }
 
     /// Texture coordinates for each corner of each triangle, if any face has them. Faces without get zeros.
+    ///
+    /// V runs upwards as in OBJ, whatever the file's format.
     pub fn uvs(&self) -> Option<&[[[f32; 2]; 3]]> {
         self.uvs.as_deref()
     }

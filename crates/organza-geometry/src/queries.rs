@@ -45,12 +45,17 @@ struct Row {
 
 fn parse(text: &str) -> Result<Queries, Fault> {
     let is_heading = |(_, cells): &(usize, Vec<&str>)| cells.iter().all(|cell| cell.parse::<f64>().is_err());
-    let rows = text::lines(text)
-        .filter(|(_, line)| !line.starts_with('#'))
+    // A spreadsheet's "#N/A" starts no comment.
+    let is_comment = |cells: &[&str]| cells[0].starts_with('#') && cells.len() < 6;
+    let lines: Vec<_> = text::lines(text)
         .map(|(number, line)| (number, cells(line)))
-        .filter(|(_, cells)| !cells.is_empty())
+        .filter(|(_, cells)| !cells.is_empty() && !is_comment(cells))
         .skip_while(is_heading)
-        .map(|(line, cells)| row(line, &cells).map_err(|reason| Fault::at(line, reason)))
+        .collect();
+    let empty_columns = lines.iter().map(|(_, cells)| cells.iter().take_while(|cell| cell.is_empty()).count()).min();
+    let rows = lines
+        .iter()
+        .map(|(line, cells)| row(*line, &cells[empty_columns.unwrap_or(0)..]).map_err(|why| Fault::at(*line, why)))
         .collect::<Result<Vec<_>, _>>()?;
     let first = rows.first().ok_or("the file has no queries: it needs rows of six or seven numbers")?;
     if let Some(odd) = rows.iter().find(|row| row.hit.is_some() != first.hit.is_some()) {
@@ -70,14 +75,13 @@ fn parse(text: &str) -> Result<Queries, Fault> {
     })
 }
 
-/// A line's cells, without the quotes and empty outer columns that spreadsheets add.
+/// A line's cells, without the quotes and empty last columns that spreadsheets add.
 fn cells(line: &str) -> Vec<&str> {
     let cells: Vec<_> = match [';', '\t', '|', ','].into_iter().find(|&separator| line.contains(separator)) {
         Some(separator) => line.split(separator).collect(),
         None => line.split_whitespace().collect(),
     };
-    let bare = cells.into_iter().map(|cell| cell.trim().trim_matches('"').trim());
-    let mut cells: Vec<_> = bare.skip_while(|cell| cell.is_empty()).collect();
+    let mut cells: Vec<_> = cells.into_iter().map(|cell| cell.trim().trim_matches('"').trim()).collect();
     while cells.pop_if(|cell| cell.is_empty()).is_some() {}
     cells
 }
@@ -102,6 +106,9 @@ fn row(line: usize, cells: &[&str]) -> Result<Row, String> {
 
 /// A numerator or a denominator. They outgrow 64 bits, but are exact as doubles.
 fn integer(cell: &str) -> Result<f64, String> {
+    if cell.is_empty() {
+        return Err("a cell is empty".into());
+    }
     let number = text::number(cell)?;
     // Spreadsheets save a long integer as 1.80144E+16, and a query's answer hangs on its last digits.
     match cell.split_once("E+") {

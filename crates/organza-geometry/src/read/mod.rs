@@ -1,6 +1,7 @@
 //! Mesh files.
 
 mod builder;
+mod gltf;
 mod obj;
 mod ply;
 mod polygon;
@@ -20,7 +21,8 @@ pub fn mesh(path: &Path) -> Result<Mesh, MeshError> {
         "obj" => obj::parse(&bytes),
         "ply" => ply::parse(&bytes),
         "stl" => stl::parse(&bytes),
-        _ => Err(Fault::from("the name must end in .obj, .ply or .stl; export the mesh as one of those")),
+        "gltf" | "glb" => gltf::parse(&bytes, path.parent().unwrap_or(path)),
+        _ => Err(Fault::from("the name must end in .obj, .ply, .stl, .gltf or .glb; export the mesh as one of those")),
     };
     let mut mesh = parsed.and_then(builder::Builder::finish).map_err(|fault| fault.in_file(path))?;
     mesh.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));

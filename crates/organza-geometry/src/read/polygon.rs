@@ -39,10 +39,13 @@ fn clip_ears(flat: &[DVec2], ring: &mut Vec<usize>, triangles: &mut Vec<[usize; 
     while ring.len() > 3 && failures < ring.len() {
         let ear = [ring.len() - 1, 0, 1].map(|step| ring[(tip + step) % ring.len()]);
         let [a, b, c] = ear.map(|corner| flat[corner]);
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let slack = STRAIGHT * (high - low).max_element();
         // An outline that reaches a hole over a bridge passes the bridge's ends twice.
         let blocks = |point: DVec2| {
             let within = |from: DVec2, to: DVec2| !turns_left([to, from, point]);
-            within(c, a) && within(a, b) && within(b, c) && ![a, b, c].contains(&point)
+            let is_near = point.cmpge(low - slack).all() && point.cmple(high + slack).all();
+            is_near && within(c, a) && within(a, b) && within(b, c) && ![a, b, c].contains(&point)
         };
         if a == b || b == c || turns_left([a, b, c]) && !ring.iter().any(|&corner| blocks(flat[corner])) {
             triangles.push(ear);

@@ -1,0 +1,178 @@
+//! A glTF file's JSON and buffers, and checked access to its arrays.
+//!
+//! The `gltf` crate parses the file. Its validator and array readers are not used, as they panic on damaged files.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use base64::Engine;
+use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
+use gltf::json::buffer::View;
+use gltf::json::root::Get;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Buffer, Index, Root, Value, deserialize};
+
+use crate::read::text::{self, quote};
+
+const GLB_HEADER_BYTES: usize = 12;
+
+pub struct Document {
+    pub root: Root,
+    buffers: Vec<Vec<u8>>,
+}
+
+impl Document {
+    /// Parses a `.gltf` or `.glb` file, and reads the buffers that it names from `folder`.
+    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self, String> {
+        let (json, mut chunk) = match *bytes {
+            [b'g', b'l', b'T', b'F', _, _, _, _, a, b, c, d, ..] => {
+                let length = u32::from_le_bytes([a, b, c, d]) as usize;
+                if !(GLB_HEADER_BYTES..=bytes.len()).contains(&length) {
+                    let held = bytes.len();
+                    return Err(format!("the header announces {length} bytes, but there are {held}; is it cut off?"));
+                }
+                let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("not GLB 2: {error}"))?;
+                (glb.json, glb.bin)
+            }
+            _ => (bytes.into(), None),
+        };
+        let root = parse_json(&json)?;
+        let is_compression = |name: &&String| name.ends_with("mesh_compression") || name.contains("meshopt");
+        if let Some(name) = root.extensions_required.iter().find(is_compression) {
+            return Err(format!("the mesh is compressed with {}; export it without compression", quote(name)));
+        }
+        let load = |buffer: &Buffer| match &buffer.uri {
+            Some(uri) => load_buffer(uri, buffer.byte_length.0, folder),
+            None => Ok(chunk.take().unwrap_or_default().into_owned()),
+        };
+        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_, _>>()?, root })
+    }
+
+    pub fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T, String>
+    where
+        Root: Get<T>,
+    {
+        self.root.get(index).ok_or_else(|| format!("there is no {what} {index}"))
+    }
+
+    /// An accessor's items, which must have `N` numbers each.
+    pub fn array<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f64; N]>, String> {
+        self.read_accessor(self.get(index, "accessor")?).map_err(|reason| format!("accessor {index}: {reason}"))
+    }
+
+    fn read_accessor<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>, String> {
+        let component = match (accessor.component_type, accessor.type_) {
+            (Valid(GenericComponentType(component)), Valid(shape)) if shape.multiplicity() == N => component,
+            _ => return Err(format!("its type is wrong: items of {N} numbers are due")),
+        };
+        let count = accessor.count.0;
+        let mut items = match accessor.buffer_view {
+            Some(view) => self.read_view(view, accessor.byte_offset.map_or(0, |offset| offset.0), count, component)?,
+            // Zeros take no room in the file, but they belong to vertices that do.
+            None if count <= self.buffers.iter().map(|buffer| buffer.len() as u64).sum() => {
+                vec![[0.0; N]; count as usize]
+            }
+            None => return Err(format!("it announces {count} items, more than the buffers could serve")),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
+                return Err("the type of its sparse indices is unknown".into());
+            };
+            let (count, places, values) = (sparse.count.0, &sparse.indices, &sparse.values);
+            let places = self.read_view(places.buffer_view, places.byte_offset.0, count, index_type)?;
+            let values = self.read_view(values.buffer_view, values.byte_offset.0, count, component)?;
+            for ([place], value) in places.into_iter().zip(values) {
+                *items.get_mut(place as usize).ok_or("a sparse index is out of range")? = value;
+            }
+        }
+        if accessor.normalized {
+            items.as_flattened_mut().iter_mut().for_each(|x| *x = normalize(*x, component));
+        }
+        Ok(items)
+    }
+
+    fn read_view<const N: usize>(
+        &self,
+        view: Index<View>,
+        offset: u64,
+        count: u64,
+        component: ComponentType,
+    ) -> Result<Vec<[f64; N]>, String> {
+        let view = self.get(view, "buffer view")?;
+        let size = component.size();
+        let stride = view.byte_stride.map_or(0, |stride| stride.0).max(N * size);
+        let read = || {
+            let buffer = self.buffers.get(view.buffer.value())?;
+            let start = usize::try_from(view.byte_offset.map_or(0, |offset| offset.0)).ok()?;
+            let bytes = buffer.get(start..)?.get(usize::try_from(offset).ok()?..view.byte_length.0.try_into().ok()?)?;
+            let item = |index: usize| {
+                let item = bytes.get(index.checked_mul(stride)?..)?.get(..N * size)?;
+                Some(std::array::from_fn(|part| number(&item[part * size..], component)))
+            };
+            (0..usize::try_from(count).ok()?).map(item).collect::<Option<_>>()
+        };
+        read().ok_or_else(|| format!("its {count} items reach beyond their buffer; is that cut off?"))
+    }
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Root, String> {
+    let wrong = |error: gltf::json::Error| format!("not glTF 2: {error}");
+    let mut json: Value = deserialize::from_str(text::decode(bytes).trim_matches(['\u{feff}', '\0'])).map_err(wrong)?;
+    if let Some(root) = json.as_object_mut() {
+        // A flaw in what has no bearing on the shape is no reason to refuse the file.
+        let unused = ["animations", "cameras", "images", "materials", "samplers", "textures"];
+        root.retain(|key, _| !unused.contains(&key.as_str()));
+        // The parser demands the list of nodes that an empty scene goes without.
+        let scenes = root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+        for scene in scenes.filter_map(Value::as_object_mut) {
+            scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+        }
+    }
+    deserialize::from_value(json).map_err(wrong)
+}
+
+fn load_buffer(uri: &str, length: u64, folder: &Path) -> Result<Vec<u8>, String> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let (_, data) = data.split_once(";base64,").ok_or("an embedded buffer is not in base64")?;
+        let engine = base64::engine::general_purpose::STANDARD_NO_PAD;
+        return engine.decode(data.trim_end_matches('=')).map_err(|error| format!("an embedded buffer: {error}"));
+    }
+    if uri.contains("://") {
+        return Err(format!("the buffer {} is not a file beside this one; export as .glb", quote(uri)));
+    }
+    let decoded = folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+    // Some exporters write a name with a percent sign as it is.
+    let path = Some(folder.join(uri)).filter(|path| !decoded.exists() && path.exists()).unwrap_or(decoded);
+    let mut bytes = Vec::new();
+    let outcome = File::open(&path).and_then(|file| file.take(length).read_to_end(&mut bytes));
+    outcome.map_err(|error| format!("cannot read its buffer {}: {error}", path.display()))?;
+    Ok(bytes)
+}
+
+/// The number that `bytes` start with.
+fn number(bytes: &[u8], component: ComponentType) -> f64 {
+    fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
+        std::array::from_fn(|index| bytes[index])
+    }
+    match component {
+        ComponentType::I8 => i8::from_le_bytes(first(bytes)).into(),
+        ComponentType::U8 => u8::from_le_bytes(first(bytes)).into(),
+        ComponentType::I16 => i16::from_le_bytes(first(bytes)).into(),
+        ComponentType::U16 => u16::from_le_bytes(first(bytes)).into(),
+        ComponentType::U32 => u32::from_le_bytes(first(bytes)).into(),
+        ComponentType::F32 => f32::from_le_bytes(first(bytes)).into(),
+    }
+}
+
+/// An integer as a share of its type's greatest value.
+fn normalize(value: f64, component: ComponentType) -> f64 {
+    let greatest: f64 = match component {
+        ComponentType::I8 => i8::MAX.into(),
+        ComponentType::U8 => u8::MAX.into(),
+        ComponentType::I16 => i16::MAX.into(),
+        ComponentType::U16 => u16::MAX.into(),
+        ComponentType::U32 | ComponentType::F32 => return value,
+    };
+    (value / greatest).max(-1.0)
+}

@@ -1,0 +1,214 @@
+//! glTF and GLB: the default scene as it stands before any animation plays.
+
+mod document;
+
+use std::path::Path;
+
+use document::Document;
+use glam::{DMat4, DVec3, Mat4, Quat, Vec3};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::{Invalid, Valid};
+use gltf::json::{Index, Node, Skin};
+
+use super::builder::Builder;
+use crate::error::Fault;
+
+/// Instances let a small file describe more vertices than memory holds.
+const MOST_VERTICES: usize = 1 << 25;
+
+pub fn parse(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
+    let document = Document::parse(bytes, folder)?;
+    let hierarchy = Hierarchy::new(&document)?;
+    let mut mesh = Builder::default();
+    for &index in &hierarchy.shown {
+        add_node(&mut mesh, &document, &hierarchy, index).map_err(|reason| format!("node {index}: {reason}"))?;
+    }
+    Ok(mesh)
+}
+
+/// Where the nodes are.
+struct Hierarchy {
+    /// Each node's transform to the world.
+    transforms: Vec<DMat4>,
+    /// The default scene's nodes, each before its children. That fixes the order of the vertices.
+    shown: Vec<usize>,
+}
+
+impl Hierarchy {
+    fn new(document: &Document) -> Result<Self, String> {
+        let nodes = &document.root.nodes;
+        let mut is_root = vec![true; nodes.len()];
+        for &child in nodes.iter().flat_map(|node| node.children.iter().flatten()) {
+            document.get(child, "node")?;
+            is_root[child.value()] = false;
+        }
+        let roots: Vec<_> =
+            (0..nodes.len()).filter(|&node| is_root[node]).map(|node| Index::new(node as u32)).collect();
+        // A skin's joints may stand outside the scene.
+        let mut transforms = vec![DMat4::IDENTITY; nodes.len()];
+        for (node, transform) in descend(document, &roots)? {
+            transforms[node] = transform;
+        }
+        let scene = document.root.scene.map(|scene| document.get(scene, "scene")).transpose()?;
+        let shown = descend(document, scene.or(document.root.scenes.first()).map_or(&roots, |scene| &scene.nodes))?;
+        Ok(Self { transforms, shown: shown.into_iter().map(|(node, _)| node).collect() })
+    }
+
+    /// For each joint, the transform from the skinned mesh to the world.
+    fn joints(&self, document: &Document, skin: &Skin) -> Result<Vec<DMat4>, String> {
+        let unbind = match skin.inverse_bind_matrices {
+            Some(matrices) => document.array(matrices)?.iter().map(DMat4::from_cols_array).collect(),
+            None => vec![DMat4::IDENTITY; skin.joints.len()],
+        };
+        let joint = |(&node, unbind): (&Index<Node>, DMat4)| {
+            document.get(node, "node").map(|_| self.transforms[node.value()] * unbind)
+        };
+        skin.joints.iter().zip(unbind).map(joint).collect()
+    }
+}
+
+/// The `roots` and their descendants, depth first, with their transforms.
+fn descend(document: &Document, roots: &[Index<Node>]) -> Result<Vec<(usize, DMat4)>, String> {
+    let mut seen = vec![false; document.root.nodes.len()];
+    let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, DMat4::IDENTITY)).collect();
+    let mut visited = Vec::new();
+    while let Some((index, parent)) = pending.pop() {
+        let node = document.get(index, "node")?;
+        if std::mem::replace(&mut seen[index.value()], true) {
+            return Err(format!("node {index} has two parents, or is its own ancestor"));
+        }
+        let transform = parent * local_transform(node);
+        visited.push((index.value(), transform));
+        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
+    }
+    Ok(visited)
+}
+
+fn local_transform(node: &Node) -> DMat4 {
+    if let Some(matrix) = &node.matrix {
+        return Mat4::from_cols_array(matrix).as_dmat4();
+    }
+    DMat4::from_scale_rotation_translation(
+        node.scale.map_or(Vec3::ONE, Vec3::from).into(),
+        node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)).as_dquat().normalize(),
+        node.translation.map_or(Vec3::ZERO, Vec3::from).into(),
+    )
+}
+
+fn add_node(mesh: &mut Builder, document: &Document, hierarchy: &Hierarchy, index: usize) -> Result<(), String> {
+    let node = &document.root.nodes[index];
+    let Some(shape) = node.mesh.map(|shape| document.get(shape, "mesh")).transpose()? else { return Ok(()) };
+    let joints = node.skin.map(|skin| hierarchy.joints(document, document.get(skin, "skin")?)).transpose()?;
+    let morph_weights = node.weights.as_deref().or(shape.weights.as_deref()).unwrap_or_default();
+    let transform = hierarchy.transforms[index];
+    mesh.set_groups([&node.name, &shape.name].into_iter().filter_map(Option::as_deref));
+    for primitive in &shape.primitives {
+        let mut points = morphed_points(document, primitive, morph_weights)?;
+        match &joints {
+            // The format says that a skinned mesh follows its joints alone, and not its own node.
+            Some(joints) if primitive.attributes.contains_key(&Valid(Semantic::Joints(0))) => {
+                skin(document, primitive, joints, &mut points)?;
+                add_primitive(mesh, document, primitive, &points, false)?;
+            }
+            _ => {
+                points.iter_mut().for_each(|point| *point = transform.transform_point3(*point));
+                add_primitive(mesh, document, primitive, &points, transform.determinant() < 0.0)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn morphed_points(document: &Document, primitive: &Primitive, weights: &[f32]) -> Result<Vec<DVec3>, String> {
+    let positions = *primitive.attributes.get(&Valid(Semantic::Positions)).ok_or("its mesh has no positions")?;
+    let mut points: Vec<_> = document.array(positions)?.into_iter().map(DVec3::from_array).collect();
+    for (target, &weight) in primitive.targets.iter().flatten().zip(weights) {
+        if let Some(shifts) = target.positions.filter(|_| weight != 0.0) {
+            for (point, shift) in points.iter_mut().zip(document.array(shifts)?) {
+                *point += f64::from(weight) * DVec3::from_array(shift);
+            }
+        }
+    }
+    Ok(points)
+}
+
+fn skin(document: &Document, primitive: &Primitive, joints: &[DMat4], points: &mut [DVec3]) -> Result<(), String> {
+    let mut sums = vec![(DVec3::ZERO, 0.0); points.len()];
+    for set in 0.. {
+        let indices = attribute::<4>(document, primitive, Semantic::Joints(set), points.len())?;
+        let weights = attribute::<4>(document, primitive, Semantic::Weights(set), points.len())?;
+        let Some((indices, weights)) = indices.zip(weights) else { break };
+        for (vertex, (sum, total)) in sums.iter_mut().enumerate() {
+            for (joint, weight) in indices[vertex].into_iter().zip(weights[vertex]).filter(|pair| pair.1 > 0.0) {
+                let transform = joints.get(joint as usize).ok_or_else(|| format!("its skin has no joint {joint}"))?;
+                *sum += weight * transform.transform_point3(points[vertex]);
+                *total += weight;
+            }
+        }
+    }
+    for (point, (sum, total)) in points.iter_mut().zip(sums).filter(|(_, (_, total))| *total > 0.0) {
+        *point = sum / total;
+    }
+    Ok(())
+}
+
+fn attribute<const N: usize>(
+    document: &Document,
+    primitive: &Primitive,
+    semantic: Semantic,
+    vertices: usize,
+) -> Result<Option<Vec<[f64; N]>>, String> {
+    let Some(&accessor) = primitive.attributes.get(&Valid(semantic)) else { return Ok(None) };
+    let items = document.array(accessor)?;
+    if items.len() != vertices {
+        return Err(format!("accessor {accessor} has {} items for {vertices} vertices", items.len()));
+    }
+    Ok(Some(items))
+}
+
+fn add_primitive(
+    mesh: &mut Builder,
+    document: &Document,
+    primitive: &Primitive,
+    points: &[DVec3],
+    mirrored: bool,
+) -> Result<(), String> {
+    let (first, count) = (mesh.points.len(), points.len());
+    if first + count > MOST_VERTICES {
+        return Err(format!("the scene has more than {MOST_VERTICES} vertices"));
+    }
+    mesh.points.extend(points.iter().map(|point| point.to_array()));
+    let in_range = |[index]: [f64; 1]| {
+        (0.0..count as f64)
+            .contains(&index)
+            .then_some(index as usize)
+            .ok_or_else(|| format!("there is no vertex {index}"))
+    };
+    let order: Vec<_> = match primitive.indices {
+        Some(indices) => document.array(indices)?.into_iter().map(in_range).collect::<Result<_, _>>()?,
+        None => (0..count).collect(),
+    };
+    let numbered = |vertex: usize| (first + vertex) as u32;
+    let runs = order.array_windows().copied();
+    let triangles: Vec<[usize; 3]> = match primitive.mode {
+        Valid(Mode::Triangles) if order.len().is_multiple_of(3) => order.as_chunks().0.to_vec(),
+        Valid(Mode::Triangles) => return Err(format!("{} corners make no whole number of triangles", order.len())),
+        Valid(Mode::TriangleStrip) => {
+            runs.zip(0..).map(|([a, b, c], step)| if step % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+        }
+        Valid(Mode::TriangleFan) => runs.map(|[_, b, c]| [b, c, order[0]]).collect(),
+        Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) => {
+            mesh.add_loose_vertices(&order.into_iter().map(numbered).collect::<Vec<_>>());
+            return Ok(());
+        }
+        Invalid => return Err("its mesh has an unknown mode".into()),
+    };
+    let uvs = attribute(document, primitive, Semantic::TexCoords(0), count)?;
+    for [a, b, c] in triangles {
+        let corners = if mirrored { [a, c, b] } else { [a, b, c] };
+        // V runs down in glTF, and up in the other formats.
+        let uvs = uvs.as_ref().map(|uvs| corners.map(|vertex| uvs[vertex]).map(|[u, v]| [u as f32, 1.0 - v as f32]));
+        mesh.add_face(&corners.map(numbered), uvs.as_ref().map_or(&[], |uvs| uvs));
+    }
+    Ok(())
+}
