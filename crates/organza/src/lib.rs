@@ -1,6 +1,7 @@
 //! A GPU cloth simulator in which nothing ever crosses.
 
 mod error;
+pub mod results;
 mod scene;
 
 pub use error::{Error, Result};

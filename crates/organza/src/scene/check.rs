@@ -77,20 +77,23 @@ pub(super) fn bounds(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) 
 
 /// Refuses a placed mesh that reaches too far from the origin.
 pub(super) fn within_reach(points: impl IntoIterator<Item = DVec3>) -> Checked {
-    let (low, high) = bounds(points);
-    let reach = low.abs().max(high.abs()).max_element();
-    if reach <= MAX_DISTANCE {
-        return Ok(());
-    }
+    let is_near = |point: &DVec3| point.abs().cmple(DVec3::splat(MAX_DISTANCE)).all();
+    let Some(far) = points.into_iter().find(|point| !is_near(point)) else { return Ok(()) };
+    let far = far.to_array().map(|coordinate| format!("{coordinate:.3e}")).join(", ");
     let message = format!(
-        "reaches {reach:.3e} m from the origin, and the limit is {MAX_DISTANCE} m; check `units`, `scale` and `position`"
+        "a vertex lands at ({far}), not within {MAX_DISTANCE} m from the origin; check `units`, `scale` and `position`"
     );
     Err(Fault::new("mesh", message))
 }
 
 /// Names end up in file names and archive keys, so they hold nothing that either would interpret.
 pub(super) fn name(name: &str) -> Checked {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
+    // Beyond ASCII nothing is special to them, and many scripts need marks that do not count as letters.
+    let is_plain = |c: char| match c {
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}' => false,
+        '\u{80}'.. => !c.is_control() && !c.is_whitespace(),
+        _ => c.is_ascii_alphanumeric() || "_-. ".contains(c),
+    };
     let has_firm_ends = name.trim_matches(['.', ' ']).len() == name.len();
     if (1..=MAX_NAME_LENGTH).contains(&name.chars().count()) && name.chars().all(is_plain) && has_firm_ends {
         return Ok(());

@@ -94,6 +94,12 @@ impl<'a> ColliderInfo<'a> {
         !self.motion.is_still()
     }
 
+    /// From its own space to the world at `time` seconds: a turn by a quaternion (x, y, z, w), then a shift.
+    pub fn pose(&self, time: f64) -> ([f32; 4], [f32; 3]) {
+        let (_, turn, shift) = (self.motion.at(time) * self.placement).to_scale_rotation_translation();
+        (turn.as_quat().into(), shift.as_vec3().into())
+    }
+
     /// Where `points` of its own space are in the world at `time` seconds.
     pub fn place(&self, points: &[[f64; 3]], time: f64) -> Vec<[f32; 3]> {
         let transform = self.motion.at(time) * self.placement;

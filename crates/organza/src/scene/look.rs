@@ -12,6 +12,8 @@ pub enum Pattern {
     Woven,
     /// Checks, which show stretch and shear.
     Checked,
+    /// Stripes along the warp.
+    Striped,
 }
 
 /// The direction from which pictures are taken. What is `None` is left to whoever draws.

@@ -33,6 +33,12 @@ impl Scene {
         Self::from_built_in(name, &[])
     }
 
+    /// The TOML of the built-in scene of this name.
+    pub fn built_in_text(name: &str) -> Result<&'static str> {
+        let scenes: Vec<_> = organza_scenes::ALL.iter().map(|scene| (scene.name, scene.text)).collect();
+        check::choose("scene", name, &scenes).map_err(Error::Invalid)
+    }
+
     /// Reads the file at `scene`, or else the built-in scene of that name, and applies each `key=value` of `settings`.
     ///
     /// A key is a dotted path in which an item of a list goes by its index or name: `cloth.sheet.fabric=silk`.
@@ -47,9 +53,7 @@ impl Scene {
     }
 
     fn from_built_in(name: &str, settings: &[String]) -> Result<Self> {
-        let scenes: Vec<_> = organza_scenes::ALL.iter().map(|scene| (scene.name, scene.text)).collect();
-        let source = check::choose("scene", name, &scenes).map_err(Error::Invalid)?;
-        Self::from_text(source, name, Path::new(""), settings)
+        Self::from_text(Self::built_in_text(name)?, name, Path::new(""), settings)
     }
 
     fn from_file(path: &Path, settings: &[String]) -> Result<Self> {

@@ -12,8 +12,12 @@ use super::keys;
 use crate::Result;
 
 const METRES_PER_UNIT: [(&str, f64); 5] = [("m", 1.0), ("dm", 0.1), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254)];
-const PATTERNS: [(&str, Pattern); 3] =
-    [("plain", Pattern::Plain), ("woven", Pattern::Woven), ("checked", Pattern::Checked)];
+const PATTERNS: [(&str, Pattern); 4] = [
+    ("plain", Pattern::Plain),
+    ("woven", Pattern::Woven),
+    ("checked", Pattern::Checked),
+    ("striped", Pattern::Striped),
+];
 
 pub fn cloth(table: &Field, folder: &Path) -> Result<Cloth> {
     table.table(keys::CLOTH)?;

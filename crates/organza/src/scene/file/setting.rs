@@ -31,7 +31,13 @@ impl Change {
     fn descend(&self, node: &mut Node, path: &[&str]) -> Result<(), String> {
         match &mut node.value {
             Value::Table(entries) => self.in_table(entries, path),
-            Value::List(items) => self.in_list(items, path),
+            Value::List(items) => {
+                // A vector is checked as a whole, so the blame for one changed number has to rest on it.
+                if path.len() == 1 {
+                    node.origin = self.origin.clone();
+                }
+                self.in_list(items, path)
+            }
             _ => Err(format!("there is no `{}` within a single value", path[0])),
         }
     }

@@ -1,1 +1,0 @@
-//! Tests of the scene model and its reader.
