@@ -1,2 +1,100 @@
-//! The WGSL kernels of Organza.
+//! The WGSL kernels of Organza, and how their files join into modules.
+//!
+//! This package serves the `organza` crates alone; its items may change with them.
+
+mod compose;
 pub mod render;
+
+pub use compose::{Composed, File, Module, Shape};
+
+macro_rules! modules {
+    ($([$($file:literal),+],)+) => {
+        &[$(Module { files: &[
+            File { name: "common/launch.wgsl", text: include_str!("common/launch.wgsl") },
+            File { name: "common/math.wgsl", text: include_str!("common/math.wgsl") },
+            File { name: "common/pair.wgsl", text: include_str!("common/pair.wgsl") },
+            File { name: "common/status.wgsl", text: include_str!("common/status.wgsl") },
+            File { name: "common/step.wgsl", text: include_str!("common/step.wgsl") },
+            File { name: "common/vertex.wgsl", text: include_str!("common/vertex.wgsl") },
+            File { name: "common/contact.wgsl", text: include_str!("common/contact.wgsl") },
+            $(File { name: $file, text: include_str!($file) }),+
+        ] }),+]
+    };
+}
+
+/// Every compute module. The last file of each holds its bindings and kernels.
+pub const MODULES: &[Module] = modules![
+    ["scan/scan.wgsl"],
+    ["sort/radix.wgsl"],
+    ["broad/types.wgsl", "broad/plan.wgsl"],
+    ["broad/types.wgsl", "broad/cells.wgsl"],
+    ["broad/types.wgsl", "broad/face_pairs.wgsl"],
+    ["broad/types.wgsl", "broad/element_pairs.wgsl"],
+    [
+        "broad/types.wgsl",
+        "narrow/gap.wgsl",
+        "narrow/cubic.wgsl",
+        "narrow/advance.wgsl",
+        "narrow/crossing.wgsl",
+        "narrow/detect.wgsl"
+    ],
+    ["solve/types.wgsl", "solve/motion.wgsl"],
+    ["solve/bending.wgsl"],
+    ["solve/types.wgsl", "solve/yarn.wgsl", "solve/air.wgsl", "solve/triangles.wgsl"],
+    ["solve/types.wgsl", "solve/assemble.wgsl"],
+    ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/precondition.wgsl"],
+    ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/cg.wgsl"],
+    ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/control.wgsl"],
+    ["respond/plan.wgsl"],
+    ["broad/types.wgsl", "narrow/crossing.wgsl", "respond/mark_crossings.wgsl"],
+    ["narrow/gap.wgsl", "narrow/cubic.wgsl", "narrow/advance.wgsl", "respond/law.wgsl", "respond/screen.wgsl"],
+    [
+        "narrow/gap.wgsl",
+        "narrow/cubic.wgsl",
+        "narrow/advance.wgsl",
+        "respond/law.wgsl",
+        "respond/meeting.wgsl",
+        "respond/contacts.wgsl"
+    ],
+    ["respond/links.wgsl"],
+    ["respond/impulses.wgsl"],
+    ["respond/zones.wgsl"],
+];
+
+/// Threads in a workgroup, values of a sort digit, and vertices in an aggregate.
+pub const GROUP_SIZE: u32 = 64;
+/// Workgroups in one row of a dispatch. Larger dispatches take more rows.
+pub const GROUPS_PER_ROW: u32 = 32_768;
+
+macro_rules! planned_launches {
+    ($($variant:ident = $constant:literal,)+) => {
+        /// A dispatch whose size an earlier kernel works out.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Planned {
+            $(#[doc = concat!("`", $constant, "` in WGSL.")] $variant,)+
+        }
+
+        impl Planned {
+            /// The WGSL constants that number them, in order.
+            pub const NAMES: &[&str] = &[$($constant),+];
+        }
+    };
+}
+
+planned_launches! {
+    Tubes = "OVER_TUBES",
+    Faces = "OVER_FACES",
+    FaceTiles = "OVER_FACE_TILES",
+    BatchFaces = "OVER_BATCH_FACES",
+    Entries = "OVER_ENTRIES",
+    BatchEntries = "OVER_BATCH_ENTRIES",
+    EntryTiles = "OVER_ENTRY_TILES",
+    DigitTiles = "OVER_DIGIT_TILES",
+    FacePairs = "OVER_FACE_PAIRS",
+    Pairs = "OVER_PAIRS",
+    Suspects = "OVER_SUSPECTS",
+    Contacts = "OVER_CONTACTS",
+    Links = "OVER_LINKS",
+    CgVertices = "OVER_CG_VERTICES",
+    CgContacts = "OVER_CG_CONTACTS",
+}

@@ -1,12 +1,40 @@
 //! A GPU cloth simulator in which nothing ever crosses.
+//!
+//! Build a [`Scene`] or load one, put it on a [`Gpu`] as a [`Simulation`], and step it. Units are SI, and Y is up.
+//!
+//! ```
+//! use organza::{Cloth, Fabric, Gpu, Mesh, Scene, Simulation};
+//!
+//! let mut scene = Scene::new();
+//! let mesh = Mesh::grid([0.5, 0.5], [16, 16])?;
+//! let flag = scene.add_cloth(Cloth::new(mesh).fabric(Fabric::cotton()).pin([0, 15]))?;
+//! let mut simulation = Simulation::new(&Gpu::new()?, &scene)?;
+//! let report = simulation.step(1.0 / 60.0)?;
+//! let points: Vec<[f32; 3]> = simulation.positions(flag)?;
+//! assert!(report.unprotected.is_empty() && points[0][1] == 0.0 && points[255][1] < 0.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod collide;
 mod error;
+mod gpu;
+mod model;
 pub mod results;
+mod scan;
 mod scene;
+mod simulation;
+mod solve;
+mod sort;
 
 pub use error::{Error, Result};
+pub use gpu::{Adapter, Gpu, Stage, StageTimes};
 pub use organza_geometry::Mesh;
 pub use scene::{
     Air, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection, Fabric, Form, Keyframe,
     Pattern, Pin, Scene, Solver,
 };
+pub use simulation::{Cause, Simulation, StepReport, Unprotected};
+
+fn tune(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}

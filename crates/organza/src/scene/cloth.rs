@@ -114,7 +114,7 @@ impl Cloth {
         self.pinned.clone()
     }
 
-    pub(super) fn placed_points(&self) -> impl Iterator<Item = DVec3> + '_ {
+    pub(crate) fn placed_points(&self) -> impl Iterator<Item = DVec3> + '_ {
         let placement = self.placement();
         self.mesh.points().iter().map(move |&point| placement.transform_point3(point.into()))
     }

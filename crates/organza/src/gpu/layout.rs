@@ -1,0 +1,167 @@
+//! The structs that Rust and WGSL share. Their fields are described in WGSL, and a test holds both layouts equal.
+
+use bytemuck::{Pod, Zeroable};
+use encase::ShaderType;
+use glam::{Vec3, Vec4};
+
+/// `NONE` in WGSL.
+pub const NONE: u32 = u32::MAX;
+pub const GUST_WAVES: usize = 8;
+
+/// Bulk structs go through bytemuck, and spell out their padding. Opaque ones need only their size on the host.
+macro_rules! shared {
+    (
+        bulk { $($bulk:ident { $($field:ident: $type:ty),+ $(,)? })+ }
+        opaque { $($opaque:ident: $words:literal,)+ }
+        uniform { $($uniform:ident { $($member:ident: $member_type:ty),+ $(,)? })+ }
+    ) => {
+        $(#[repr(C)] #[derive(Clone, Copy, Debug, Pod, Zeroable)] pub struct $bulk { $(pub $field: $type),+ })+
+        $(#[repr(C)] #[derive(Clone, Copy, Debug, Pod, Zeroable)] pub struct $opaque([u32; $words]);)+
+        $(#[derive(Clone, Copy, Debug, Default, ShaderType)] pub struct $uniform { $(pub $member: $member_type),+ })+
+
+        #[cfg(test)]
+        fn host_layouts() -> Vec<tests::Layout> {
+            vec![
+                $(tests::Layout {
+                    name: stringify!($bulk),
+                    size: size_of::<$bulk>(),
+                    fields: vec![$((stringify!($field), std::mem::offset_of!($bulk, $field))),+],
+                },)+
+                $(tests::Layout { name: stringify!($opaque), size: size_of::<$opaque>(), fields: vec![] },)+
+                $(tests::Layout {
+                    name: stringify!($uniform),
+                    size: $uniform::min_size().get() as usize,
+                    fields: [$(stringify!($member)),+].into_iter().enumerate()
+                        .map(|(index, name)| (name, $uniform::METADATA.offset(index) as usize))
+                        .collect(),
+                },)+
+            ]
+        }
+    };
+}
+
+shared! {
+    bulk {
+        Launch { columns: u32, rows: u32, layers: u32, length: u32 }
+        Vertex {
+            start: Vec3, skin: f32, end: Vec3, core: f32, shift: Vec3, mass: f32, rest: Vec3, friction_root: f32,
+            object: u32, margin: f32, crossed: u32, padding: u32,
+        }
+        Tube { tail: Vec3, radius: f32, head: Vec3, skin: f32 }
+        Face { corners: [u32; 3], flags: u32 }
+        Motion { velocity: Vec3, driver: u32, acceleration: Vec3, padding: u32 }
+        Yarn { stiffness: f32, buckling_strain: f32, buckled_stiffness: f32 }
+        Triangle {
+            corners: [u32; 3], area: f32, hinges: [u32; 3], damping: f32, warp_weights: [f32; 2],
+            weft_weights: [f32; 2], warp: Yarn, weft: Yarn, shear: f32, strain_limit: f32,
+        }
+        Hinge {
+            corners: [u32; 4], others: [u32; 4], coupling: [f32; 4], stiffness: [f32; 2], rest_angle: f32, share: f32,
+            relaxation: f32, damping: f32, padding: [u32; 2],
+        }
+        Edge { first_side: u32, end_side: u32, bending: f32, damping: f32 }
+        Side { first: [f32; 2], second: [f32; 2], triangle: u32, padding: u32 }
+        Row { first: u32, first_wing: u32, first_corner: u32, end: u32, damping: f32 }
+        Piece { correction: Vec3, first_aggregate: u32, end_aggregate: u32, padding: [u32; 3] }
+        Contact {
+            pair: [u32; 4], arrivals: [u32; 4], weights: [f32; 4], normal: Vec3, stiffness: f32, force: Vec3, grip: f32,
+            moved: Vec3, flags: u32, shortfall: f32, padding: [u32; 3],
+        }
+        Hit { pair: [u32; 4], time: f32, padding: [u32; 3] }
+        Status {
+            faults: u32, entry_demand: u32, face_pair_demand: u32, pair_demand: u32, contact_demand: u32, stale: u32,
+            rebuilds: u32, tube_age: f32, tube_span: f32, fastest: u32, smallest_free_box: u32, largest_box: u32,
+            log_box_sum: i32, log_box_count: u32, cell_scale: f32, lowest_free_level: u32, levels: u32, face_pairs: u32,
+            box_overlaps: u32, box_overlaps_high: u32, pairs: u32, suspects: u32, contacts: u32, earlier_contacts: u32,
+            links: u32, hits: u32, touching: u32, zones: u32, zone_changes: u32, searches: u32, solved: u32,
+            cg_iterations: u32, error: f32, overstretch: f32,
+        }
+    }
+    opaque {
+        PlannedLaunch: 64, Box: 8, Split: 2, Tangent: 12, CornerForce: 4, Load: 24, Unknown: 28, Aggregate: 28,
+        Iteration: 5, Link: 4, Span: 2, Zone: 10,
+    }
+    uniform {
+        Step { gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, cloth_vertices: u32 }
+        Air { wind: Vec3, density: f32, gust_waves: [Vec4; GUST_WAVES], gust_velocities: [Vec4; GUST_WAVES] }
+        Broad {
+            free_faces: u32, faces: u32, axis_bits: u32, batch: u32, batches: u32, thick: u32, count_overlaps: u32,
+            keep_overlaps: u32, wanted: u32, first_plane_vertex: u32, planes: u32,
+        }
+        SortPass { shift: u32 }
+        Detect { input_rounding: f32, epsilon: f32 }
+    }
+}
+
+/// Constants that Rust and WGSL share.
+macro_rules! constants {
+    ($($name:ident = $value:expr,)+) => {
+        $(pub const $name: u32 = $value;)+
+
+        #[cfg(test)]
+        const HOST_CONSTANTS: &[(&str, u32)] = &[("NONE", NONE), ("GUST_WAVES", GUST_WAVES as u32), $((stringify!($name), $name)),+];
+    };
+}
+
+constants! {
+    VERTEX_FACE = 0,
+    EDGE_EDGE = 1,
+    KIND_SHIFT = 30,
+    FAULT_LOOP_CUT_SHORT = 1,
+    CONTACT_HIT = 2,
+    CONTACT_TOUCHING = 4,
+    OWNED_EDGES_SHIFT = 3,
+    FREE_CORNERS_SHIFT = 6,
+    FACE_IS_TRIANGLE = 512,
+    NEIGHBOR_FLIPPED = 1 << 31,
+    NEIGHBOR_OUTSIDE = 1 << 30,
+    NEIGHBOR_PINNED = 1 << 29,
+}
+
+/// A pair's kind and its four numbers.
+pub fn unpack_pair([first, b, c, d]: [u32; 4]) -> (u32, [u32; 4]) {
+    (first >> KIND_SHIFT, [first & ((1 << KIND_SHIFT) - 1), b, c, d])
+}
+
+#[cfg(test)]
+mod tests {
+    use organza_shaders::{MODULES, Shape};
+
+    pub struct Layout {
+        pub name: &'static str,
+        pub size: usize,
+        pub fields: Vec<(&'static str, usize)>,
+    }
+
+    fn modules() -> Vec<naga::Module> {
+        MODULES.iter().map(|module| module.compose(Shape::SOFTWARE).unwrap().module).collect()
+    }
+
+    #[test]
+    fn structs_have_the_layout_that_naga_gives_them() {
+        let modules = modules();
+        for mut host in super::host_layouts() {
+            let mut types = modules.iter().flat_map(|module| module.types.iter());
+            let (_, found) = types.find(|(_, ty)| ty.name.as_deref() == Some(host.name)).expect(host.name);
+            let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", host.name) };
+            assert_eq!(host.size, *span as usize, "size of {}", host.name);
+            host.fields.retain(|(name, _)| *name != "padding");
+            if !host.fields.is_empty() {
+                let fields: Vec<_> = members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
+                assert_eq!(host.fields, fields, "fields of {}", host.name);
+            }
+        }
+    }
+
+    #[test]
+    fn constants_have_the_same_values() {
+        let modules = modules();
+        for &(name, value) in super::HOST_CONSTANTS {
+            let found = modules.iter().find_map(|module| {
+                let (_, constant) = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
+                Some(&module.global_expressions[constant.init])
+            });
+            assert_eq!(found, Some(&naga::Expression::Literal(naga::Literal::U32(value))), "{name}");
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The triangles and hinges whose energy the kernels minimise.
+
+use std::f64::consts::PI;
+
+use bytemuck::Zeroable;
+use glam::{DMat3, DVec3};
+
+use super::rest::RestShape;
+use crate::Fabric;
+use crate::gpu::layout::{Hinge, NONE, Triangle, Yarn};
+
+/// Buckled cloth is as stiff as its own weight over this height, in standard gravity: a heap 20 cm tall shortens by
+/// 1%. Much stiffer, and a mesh crumples like paper; much softer, and garments shrink.
+const BUCKLED_HEIGHT: f64 = 10.0;
+
+/// A cloth triangle, numbered as the simulation numbers its vertices.
+#[derive(Clone, Copy)]
+pub(super) struct Patch<'a> {
+    pub corners: [u32; 3],
+    pub rest: RestShape,
+    pub fabric: &'a Fabric,
+}
+
+/// A triangle's edge, from corner `edge` to the next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct HalfEdge {
+    /// Lower first.
+    pub ends: [u32; 2],
+    pub triangle: u32,
+    pub edge: u8,
+}
+
+impl HalfEdge {
+    /// All of them, with those of one edge together.
+    pub fn all(patches: &[Patch]) -> Vec<Self> {
+        let of_patch = |(patch, triangle): (&Patch, u32)| {
+            [0, 1, 2].map(|edge| {
+                let (a, b) = (patch.corners[edge], patch.corners[(edge + 1) % 3]);
+                Self { ends: [a.min(b), a.max(b)], triangle, edge: edge as u8 }
+            })
+        };
+        let mut all: Vec<Self> = patches.iter().zip(0..).flat_map(of_patch).collect();
+        all.sort_unstable();
+        all
+    }
+
+    /// The triangle's corners, starting with the edge's.
+    fn rotate<T: Copy>(&self, values: [T; 3]) -> [T; 3] {
+        [0, 1, 2].map(|i| values[(self.edge as usize + i) % 3])
+    }
+}
+
+/// A bound on a hinge's stiffness for Newton's matrix: `stiffness × (Σ weight × motion)²`, in any direction.
+pub(super) struct HingeBound {
+    pub corners: [u32; 4],
+    pub weights: [f64; 4],
+    pub stiffness: f64,
+}
+
+pub(crate) struct Elements {
+    pub triangles: Vec<Triangle>,
+    pub hinges: Vec<Hinge>,
+    pub(super) bounds: Vec<HingeBound>,
+}
+
+impl Elements {
+    pub(super) fn new(patches: &[Patch], half_edges: &[HalfEdge], point: impl Fn(u32) -> DVec3) -> Self {
+        let pairs = pair_up(patches, half_edges);
+        let mut sides = vec![[NONE; 3]; patches.len()];
+        for ((first, second), hinge) in pairs.iter().zip(0u32..) {
+            for (half, side) in [Some(first), second.as_ref()].into_iter().flatten().zip(0..) {
+                sides[half.triangle as usize][half.edge as usize] = 2 * hinge + side;
+            }
+        }
+        let triangles = patches.iter().zip(&sides).map(|(patch, sides)| triangle(patch, sides.map(|side| side / 2))).collect();
+        let matrices: Vec<DMat3> = patches.iter().map(|patch| patch.rest.bending_matrix(patch.fabric.bend)).collect();
+        let wing = |half: &HalfEdge| {
+            let triangle = half.triangle as usize;
+            Wing::new(half, &patches[triangle], &matrices[triangle], sides[triangle])
+        };
+        let mut bounds = Vec::new();
+        let hinges = pairs.iter().map(|(first, second)| {
+            let damping = patches[first.triangle as usize].fabric.damping as f32;
+            let (first, second) = (wing(first), second.as_ref().map(wing));
+            bounds.extend(second.as_ref().map(|second| bound(&first, second)));
+            Hinge { damping, ..hinge(&first, second.as_ref(), &point) }
+        });
+        Self { triangles, hinges: hinges.collect(), bounds }
+    }
+}
+
+/// The two sides of each hinge. Where more than two triangles meet, those left over turn freely.
+fn pair_up(patches: &[Patch], half_edges: &[HalfEdge]) -> Vec<(HalfEdge, Option<HalfEdge>)> {
+    let mut pairs = Vec::with_capacity(half_edges.len() * 5 / 9);
+    let ascends = |half: &&HalfEdge| patches[half.triangle as usize].corners[half.edge as usize] == half.ends[0];
+    for edge in half_edges.chunk_by(|a, b| a.ends == b.ends) {
+        let mut descending = edge.iter().filter(|half| !ascends(half)).copied();
+        pairs.extend(edge.iter().filter(ascends).map(|&half| (half, descending.next())));
+        pairs.extend(descending.map(|half| (half, None)));
+    }
+    pairs
+}
+
+fn triangle(patch: &Patch, hinges: [u32; 3]) -> Triangle {
+    let (fabric, [_, second, third]) = (patch.fabric, patch.rest.gradients);
+    let yarn = |direction: usize| {
+        let stiffness = fabric.stretch[direction];
+        // Euler's load, for a strip as long as the triangle's cell.
+        let buckling_stress = PI * PI * fabric.bend[direction] / (2.0 * patch.rest.area) * crate::tune("BUCKLE", 1.0);
+        Yarn {
+            stiffness: stiffness as f32,
+            buckling_strain: (buckling_stress / stiffness).min(1.0) as f32,
+            buckled_stiffness: stiffness.min(fabric.density * 9.81 * BUCKLED_HEIGHT * crate::tune("SOFT", 1.0)) as f32,
+        }
+    };
+    Triangle {
+        corners: patch.corners,
+        area: patch.rest.area as f32,
+        hinges,
+        damping: fabric.damping as f32,
+        warp_weights: [second.x as f32, third.x as f32],
+        weft_weights: [second.y as f32, third.y as f32],
+        warp: yarn(0),
+        weft: yarn(1),
+        shear: fabric.shear as f32,
+        strain_limit: fabric.strain_limit.unwrap_or(0.0) as f32,
+    }
+}
+
+/// One triangle as seen from a hinge. Arrays start at the hinge's own edge.
+struct Wing {
+    corners: [u32; 3],
+    sides: [u32; 3],
+    moments: [f64; 3],
+    turning: [f64; 3],
+    /// A stiffness for this edge's tilt alone, such that the three together are never below the triangle's.
+    bound: f64,
+}
+
+impl Wing {
+    fn new(half: &HalfEdge, patch: &Patch, matrix: &DMat3, sides: [u32; 3]) -> Self {
+        let edge = half.edge as usize;
+        let scales = DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z).max(DVec3::splat(1e-60)).powf(0.5);
+        Self {
+            corners: half.rotate(patch.corners),
+            sides: half.rotate(sides),
+            moments: half.rotate(matrix.col(edge).to_array()),
+            turning: half.rotate(patch.rest.turning(edge)),
+            // Gershgorin's circle, for the matrix scaled to a unit diagonal.
+            bound: ((matrix.col(edge).abs() / scales).element_sum() * scales[edge]).max(1e-30),
+        }
+    }
+}
+
+/// The first side's share of the angle that would balance the two sides if no other edge were tilted.
+fn share(first: &Wing, second: &Wing) -> f64 {
+    second.bound / (first.bound + second.bound)
+}
+
+fn hinge(first: &Wing, second: Option<&Wing>, point: impl Fn(u32) -> DVec3) -> Hinge {
+    let [a, b, c] = first.corners;
+    let [own, next, last] = first.moments.map(|moment| moment as f32);
+    let Some(second) = second else {
+        return Hinge {
+            corners: [a, b, c, NONE],
+            others: [first.sides[1], first.sides[2], first.sides[1], first.sides[2]],
+            coupling: [next, last, 0.0, 0.0],
+            stiffness: [own, 0.0],
+            relaxation: first.bound.recip() as f32,
+            ..Hinge::zeroed()
+        };
+    };
+    let d = second.corners[2];
+    let edge = point(b) - point(a);
+    let normals = [edge.cross(point(c) - point(a)), (point(d) - point(a)).cross(edge)];
+    Hinge {
+        corners: [a, b, c, d],
+        others: [first.sides[1], first.sides[2], second.sides[1], second.sides[2]],
+        coupling: [next, last, second.moments[1] as f32, second.moments[2] as f32],
+        stiffness: [own, second.moments[0] as f32],
+        rest_angle: normals[1].cross(normals[0]).dot(edge.normalize()).atan2(normals[0].dot(normals[1])) as f32,
+        share: share(first, second) as f32,
+        relaxation: (first.bound + second.bound).recip() as f32,
+        ..Hinge::zeroed()
+    }
+}
+
+fn bound(first: &Wing, second: &Wing) -> HingeBound {
+    let ([a, b, c], [near, far]) = (first.corners, [first.turning, second.turning]);
+    HingeBound {
+        corners: [a, b, c, second.corners[2]],
+        weights: [near[0] + far[1], near[1] + far[0], near[2], far[2]],
+        stiffness: first.bound * share(first, second) * crate::tune("BOUND", 1.0),
+    }
+}

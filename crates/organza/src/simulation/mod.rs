@@ -1,0 +1,199 @@
+//! Steps a scene through time.
+
+mod report;
+mod substep;
+mod unprotected;
+
+use std::fmt;
+use std::ops::ControlFlow::{Break, Continue};
+
+use bytemuck::Zeroable;
+use glam::{Mat4, Vec4};
+
+pub use report::{Cause, StepReport, Unprotected};
+
+use crate::collide::Collisions;
+use crate::gpu::layout::{Status, Step};
+use crate::gpu::{Over, Workspace};
+use crate::model::{Model, Outline, Source};
+use crate::solve::{Dynamics, Wind};
+use crate::{ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
+use substep::Setback;
+
+/// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
+const LONGEST_SUBSTEP: f64 = 1.0 / 180.0;
+/// A substep is halved at most this often to spare the fail-safe, and this often to keep values finite.
+const HALVINGS: u32 = 3;
+const MOST_HALVINGS: u32 = 10;
+/// The longest step, s.
+const LONGEST_STEP: f64 = 3600.0;
+
+/// A scene in motion. All of its geometry lives on the GPU.
+pub struct Simulation {
+    workspace: Workspace,
+    dynamics: Dynamics,
+    collisions: Collisions,
+    outline: Outline,
+    wind: Wind,
+    constants: Step,
+    detection: Detection,
+    fixed_substeps: Option<u32>,
+    time: f64,
+    /// How often the next substep is halved.
+    halvings: u32,
+    /// No substep is short enough for a pinch, so while one lasts none is shortened.
+    pinched: bool,
+    /// Iterations queued for the next Newton step.
+    cg_budget: u32,
+    /// The cloth vertices, if they have been read since the last step.
+    positions: Option<Vec<Vec4>>,
+}
+
+impl Simulation {
+    /// Puts a scene on the GPU, at time 0.
+    ///
+    /// # Errors
+    /// If the scene has no cloth, or is too large for a GPU's buffers.
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        Self::with_room(gpu, scene, 1.0)
+    }
+
+    /// `room` scales the first sizes of the buffers that grow. It has no effect on the result.
+    pub(crate) fn with_room(gpu: &Gpu, scene: &Scene, room: f64) -> Result<Self> {
+        let model = Model::new(scene)?;
+        let detection = scene.solver.detection;
+        let mut workspace = Workspace::new(gpu);
+        workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
+        workspace.allocate::<Mat4>("drivers", model.outline.drivers.len())?;
+        let dynamics = Dynamics::new(&mut workspace, &model)?;
+        let collisions = Collisions::new(&mut workspace, &model, detection, room)?;
+        let constants = Step {
+            gravity: scene.gravity.as_vec3(),
+            linear_damping: scene.linear_damping as f32,
+            continuous: u32::from(detection == Detection::Ccd),
+            cloth_vertices: model.cloth_vertices as u32,
+            ..Step::default()
+        };
+        if std::env::var_os("FINE").is_some() { workspace.start_timing(); }
+        Ok(Self {
+            workspace,
+            dynamics,
+            collisions,
+            wind: Wind::new(scene.air.as_ref(), model.outline.origin),
+            outline: model.outline,
+            constants,
+            detection,
+            fixed_substeps: scene.solver.substeps,
+            time: 0.0,
+            halvings: 0,
+            pinched: false,
+            cg_budget: 4 * substep::FEWEST_CG_ITERATIONS,
+            positions: None,
+        })
+    }
+
+    /// What was mended in the scene's meshes.
+    pub fn warnings(&self) -> &[String] {
+        &self.outline.warnings
+    }
+
+    /// The time simulated so far, s.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Advances by `seconds`, in as many substeps as that takes.
+    ///
+    /// # Errors
+    /// If the device fails or runs out of room. The simulation then stands at the end of its last whole substep.
+    pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
+        if !(1e-9..=LONGEST_STEP).contains(&seconds) {
+            return Err(Error::Invalid(format!("a step must last from 1e-9 to {LONGEST_STEP} seconds, not {seconds}")));
+        }
+        self.positions = None;
+        let mut report = StepReport::default();
+        let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
+        let substeps = self.fixed_substeps.unwrap_or((seconds / crate::tune("H", LONGEST_SUBSTEP) - 1e-6).ceil().max(1.0) as u32);
+        for _ in 0..substeps {
+            self.cover(seconds / f64::from(substeps), &mut report)?;
+        }
+        self.time = start + seconds;
+        report.dispatches = (self.workspace.dispatches - dispatches) as u32;
+        report.readbacks = (self.workspace.readbacks - readbacks) as u32;
+        Ok(report)
+    }
+
+    /// Advances by `duration`, in one substep or in its halves, quarters and so on.
+    fn cover(&mut self, duration: f64, report: &mut StepReport) -> Result<()> {
+        const TICKS: u32 = 1 << MOST_HALVINGS;
+        let mut tick = 0;
+        while tick < TICKS {
+            let ticks = TICKS >> self.halvings;
+            let may_shorten = self.fixed_substeps.is_none() && self.halvings < HALVINGS && !self.pinched;
+            match self.attempt_substep(duration * f64::from(ticks) / f64::from(TICKS), may_shorten, report)? {
+                Continue(outcome) => {
+                    tick += ticks;
+                    self.pinched = outcome.pinched;
+                    if (outcome.easy || outcome.pinched || self.halvings > HALVINGS) && tick.is_multiple_of(2 * ticks) {
+                        self.halvings = self.halvings.saturating_sub(1);
+                    }
+                }
+                Break(Setback::Overflow) => report.replays += 1,
+                Break(Setback::TooLong) if self.halvings < MOST_HALVINGS => {
+                    report.replays += 1;
+                    self.halvings += 1;
+                }
+                Break(Setback::TooLong) => {
+                    return Err(Error::Failed(format!(
+                        "at {:.4} s the forces are not finite, however short the substep; check the scene's units, speeds \
+                         and fabric values",
+                        self.time
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A cloth's vertices in world space, m, numbered as in its mesh.
+    ///
+    /// # Errors
+    /// If the device fails, or the cloth is not of this simulation's scene.
+    pub fn positions(&mut self, cloth: ClothId) -> Result<Vec<[f32; 3]>> {
+        let points = match &mut self.positions {
+            Some(points) => points,
+            unread => {
+                let count = self.constants.cloth_vertices;
+                self.workspace.run("pack_positions", Over::Items(count));
+                unread.insert(self.workspace.read("positions", count as usize)?)
+            }
+        };
+        let sources = self.outline.sources.get(cloth.0).ok_or_else(|| Error::Invalid("the cloth is from another scene".into()))?;
+        let place = |source: &Source| match *source {
+            Source::Vertex(vertex) => (points[vertex as usize].truncate().as_dvec3() + self.outline.origin).as_vec3().to_array(),
+            Source::Unused(point) => point,
+        };
+        Ok(sources.iter().map(place).collect())
+    }
+
+    /// Times the stages of every later step, which slows them a little. Returns whether the adapter can.
+    pub fn time_stages(&mut self) -> bool {
+        self.workspace.start_timing()
+    }
+
+    /// The GPU time by stage since the last call, if stages are being timed.
+    pub fn take_stage_times(&mut self) -> Option<StageTimes> {
+        self.workspace.take_times()
+    }
+
+    /// The bytes of GPU memory in use.
+    pub fn memory(&self) -> u64 {
+        self.workspace.memory()
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Simulation").field("time", &self.time).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! What a step did.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// The work of one [`Simulation::step`](crate::Simulation::step).
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// Substeps that were committed.
+    pub substeps: u32,
+    /// Newton steps, those of replayed substeps included.
+    pub newton_iterations: u32,
+    /// Conjugate gradient iterations, likewise.
+    pub cg_iterations: u32,
+    /// The most candidate pairs that any substep ended with.
+    pub candidates: u32,
+    /// The most contacts that any substep ended with.
+    pub contacts: u32,
+    /// Pairs that CCD found on a colliding course after a Newton step, summed over all of them.
+    pub hits: u32,
+    /// Impact zones, summed over the substeps. The fail-safe is seldom needed.
+    pub zones: u32,
+    /// Substeps that were begun again, shorter or with larger buffers.
+    pub replays: u32,
+    /// Times that the broad phase rebuilt the candidates.
+    pub rebuilds: u32,
+    /// Kernel launches, empty ones included.
+    pub dispatches: u32,
+    /// Times that the host waited for the GPU.
+    pub readbacks: u32,
+    /// Where cloth could not be kept from crossing. Empty if the guarantee held everywhere.
+    pub unprotected: Vec<Unprotected>,
+}
+
+/// Why a place could not be protected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The two touched or overlapped when a substep began. They are protected again once they part.
+    Touching,
+    /// Pins or colliders left the cloth no room.
+    Pinched,
+}
+
+/// Pairs between two objects, or within one, that were exempt from the guarantee.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Unprotected {
+    /// Why.
+    pub cause: Cause,
+    /// The names of the two objects. The first is a cloth.
+    pub objects: [String; 2],
+    /// How many pairs.
+    pub pairs: u32,
+    /// Where one of them is, m.
+    pub position: [f32; 3],
+    /// When, s.
+    pub time: f64,
+}
+
+impl fmt::Display for Unprotected {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { cause, objects: [cloth, other], pairs, position: [x, y, z], time } = self;
+        let other = if cloth == other { "itself".into() } else { format!("`{other}`") };
+        let what = match cause {
+            Cause::Touching => "touches or overlaps",
+            Cause::Pinched => "is left no room against",
+        };
+        let plural = if *pairs == 1 { "" } else { "s" };
+        write!(formatter, "at {time:.3} s `{cloth}` {what} {other} near ({x:.4}, {y:.4}, {z:.4}): {pairs} pair{plural} may cross")
+    }
+}

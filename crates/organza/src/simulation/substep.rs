@@ -1,0 +1,160 @@
+//! One attempt at a substep: solve, respond, fail safe, commit.
+
+use std::mem::offset_of;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::{Simulation, StepReport};
+use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step};
+use crate::{Detection, Error, Result, tune};
+
+/// The error in velocity that a solve aims for, m/s.
+const TOLERANCE: f64 = 0.002;
+/// Newton steps end at this multiple of it.
+const ACCEPTED_ERROR: f32 = 3.0;
+/// An error that is left above this multiple asks for a shorter substep.
+const REJECTED_ERROR: f32 = 300.0;
+/// Newton steps while only the error is left, and while hits are.
+const NEWTON_STEPS: u32 = 4;
+const MOST_NEWTON_STEPS: u32 = 10;
+const IMPULSE_ROUNDS: u32 = 4;
+pub(super) const FEWEST_CG_ITERATIONS: u32 = 8;
+const MOST_CG_ITERATIONS: u32 = 600;
+
+/// Why an attempt was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Setback {
+    /// A buffer overflowed, and has been grown.
+    Overflow,
+    /// The substep is too long for the solve or the impulses.
+    TooLong,
+}
+
+type Attempt<T> = Result<ControlFlow<Setback, T>>;
+
+/// `?` for both layers of an [`Attempt`].
+macro_rules! proceed {
+    ($attempt:expr) => {
+        match $attempt? {
+            Continue(value) => value,
+            Break(setback) => return Ok(Break(setback)),
+        }
+    };
+}
+
+/// How a committed substep went.
+pub(super) struct Outcome {
+    /// Whether a longer one would likely have done.
+    pub easy: bool,
+    pub pinched: bool,
+}
+
+impl Simulation {
+    /// Advances by `duration`, or changes nothing. Unless `may_shorten`, it takes whatever the fail-safe gives.
+    pub(super) fn attempt_substep(&mut self, duration: f64, may_shorten: bool, report: &mut StepReport) -> Attempt<Outcome> {
+        self.workspace.set("step", &Step { duration: duration as f32, tolerance: tune("TOL", TOLERANCE) as f32, ..self.constants });
+        self.workspace.set("air", &self.wind.at(self.time + duration));
+        if !self.outline.drivers.is_empty() {
+            self.workspace.write("drivers", 0, &self.outline.drivers_at(self.time + duration))?;
+        }
+        let cg_budget = self.cg_budget;
+        let before = report.newton_iterations;
+        let attempt = self.solve_and_respond(may_shorten, report)?;
+        let Continue(status) = attempt else {
+            self.cg_budget = cg_budget;
+            self.collisions.rewind();
+            // Clears the faults and the demands, and marks the pair list stale.
+            let mut cleared = [0; offset_of!(Status, stale) / 4 + 1];
+            cleared[cleared.len() - 1] = 1u32;
+            self.workspace.write("status", 0, &cleared)?;
+            return Ok(attempt.map_continue(|_| Outcome { easy: false, pinched: false }));
+        };
+        self.report_unprotected(&status, report)?;
+        self.dynamics.commit(&mut self.workspace);
+        self.collisions.commit();
+        self.time += duration;
+        report.substeps += 1;
+        report.zones += status.zones;
+        report.rebuilds += status.rebuilds;
+        report.candidates = report.candidates.max(status.pairs);
+        report.contacts = report.contacts.max(status.contacts);
+        let easy = report.newton_iterations - before <= NEWTON_STEPS && status.zones == 0;
+        Ok(Continue(Outcome { easy, pinched: status.hits > 0 }))
+    }
+
+    fn solve_and_respond(&mut self, may_shorten: bool, report: &mut StepReport) -> Attempt<Status> {
+        let mut status = proceed!(self.solve(report));
+        if may_shorten && status.error > tune("REJECT", REJECTED_ERROR as f64) as f32 {
+            return Ok(Break(Setback::TooLong));
+        }
+        for _ in 0..IMPULSE_ROUNDS {
+            if status.hits == 0 {
+                break;
+            }
+            self.collisions.apply_impulses(&mut self.workspace);
+            self.collisions.search(&mut self.workspace);
+            status = proceed!(self.read_status());
+            if tune("TRACE", 0.0) > 0.0 { eprintln!("   impulses hits {}", status.hits); }
+        }
+        if status.hits == 0 || self.detection == Detection::Dcd {
+            return Ok(Continue(Status { hits: 0, ..status }));
+        }
+        if may_shorten {
+            return Ok(Break(Setback::TooLong));
+        }
+        self.fail_safe(status)
+    }
+
+    fn solve(&mut self, report: &mut StepReport) -> Attempt<Status> {
+        self.dynamics.predict(&mut self.workspace);
+        self.collisions.search(&mut self.workspace);
+        self.dynamics.linearise(&mut self.workspace);
+        let (mut newton_steps, mut cg_iterations) = (0, 0);
+        loop {
+            self.dynamics.newton_step(&mut self.workspace, self.cg_budget);
+            self.collisions.search(&mut self.workspace);
+            self.dynamics.linearise(&mut self.workspace);
+            let status = proceed!(self.read_status());
+            let used = status.cg_iterations - cg_iterations;
+            (newton_steps, cg_iterations) = (newton_steps + 1, status.cg_iterations);
+            report.newton_iterations += 1;
+            report.cg_iterations += used;
+            report.hits += status.hits;
+            if tune("TRACE", 0.0) > 0.0 {
+                eprintln!("t {:.4} newton {newton_steps} cg {used}/{} error {:.2} hits {} contacts {} suspects {} pairs {} facepairs {} entries {} rebuilds {} touching {}", self.time, self.cg_budget, status.error, status.hits, status.contacts, status.suspects, status.pairs, status.face_pair_demand, status.entry_demand, status.rebuilds, status.touching);
+            }
+            let wanted = if used == self.cg_budget { 2 * used } else { (used + used / 4 + 2).max(self.cg_budget * 7 / 8) };
+            self.cg_budget = wanted.clamp(FEWEST_CG_ITERATIONS, tune("MOSTCG", MOST_CG_ITERATIONS as f64) as u32);
+            let settled = status.error <= tune("ACCEPT", ACCEPTED_ERROR as f64) as f32 || (newton_steps >= tune("NEWTON", NEWTON_STEPS as f64) as u32 && status.error <= tune("LOOSE", 30.0) as f32);
+            if (settled && status.hits == 0) || newton_steps >= tune("MOSTNEWTON", MOST_NEWTON_STEPS as f64) as u32 {
+                return Ok(Continue(status));
+            }
+        }
+    }
+
+    /// Merges impact zones until nothing hits, or until merging changes nothing: what hits then is pinched.
+    /// Zones only grow and their anchors only fall, so this ends.
+    fn fail_safe(&mut self, mut status: Status) -> Attempt<Status> {
+        self.collisions.open_zones(&mut self.workspace);
+        loop {
+            let changes = status.zone_changes;
+            self.collisions.merge_zones(&mut self.workspace);
+            self.collisions.search(&mut self.workspace);
+            status = proceed!(self.read_status());
+            if tune("TRACE", 0.0) > 0.0 { eprintln!("   zones {} hits {}", status.zones, status.hits); }
+            if status.hits == 0 || status.zone_changes == changes {
+                return Ok(Continue(status));
+            }
+        }
+    }
+
+    fn read_status(&mut self) -> Attempt<Status> {
+        let status: Status = self.workspace.read_one("status")?;
+        if status.faults & FAULT_LOOP_CUT_SHORT != 0 {
+            return Err(Error::Failed(crate::collide::LOOP_CUT_SHORT.into()));
+        }
+        if self.collisions.make_room(&mut self.workspace, &status)? {
+            return Ok(Break(Setback::Overflow));
+        }
+        Ok(if status.faults == 0 { Continue(status) } else { Break(Setback::TooLong) })
+    }
+}

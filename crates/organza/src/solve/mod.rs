@@ -1,0 +1,104 @@
+//! Implicit Euler by Newton's method, with preconditioned conjugate gradients.
+
+mod wind;
+
+use glam::Vec4;
+use organza_shaders::{GROUP_SIZE, Planned};
+
+pub(crate) use wind::Wind;
+
+use crate::Result;
+use crate::gpu::layout::{Aggregate, CornerForce, Iteration, Load, Split, Tangent, Unknown};
+use crate::gpu::{Over, Stage, Workspace};
+use crate::model::Model;
+
+/// A `mat3x3f`.
+pub(crate) type Block = [Vec4; 3];
+
+pub(crate) struct Dynamics {
+    vertices: Over,
+    cloth_vertices: Over,
+    triangles: Over,
+    hinges: Over,
+    edges: Over,
+    pieces: Over,
+}
+
+impl Dynamics {
+    pub fn new(workspace: &mut Workspace, model: &Model) -> Result<Self> {
+        let (elements, matrix) = (&model.elements, &model.matrix);
+        workspace.upload("vertices", &model.vertices)?;
+        workspace.upload("motions", &model.motions)?;
+        workspace.upload("triangles", &elements.triangles)?;
+        workspace.upload("hinges", &elements.hinges)?;
+        workspace.upload("edges", &matrix.edges)?;
+        workspace.upload("sides", &matrix.sides)?;
+        workspace.upload("rows", &matrix.rows)?;
+        workspace.upload("neighbors", &matrix.neighbors)?;
+        workspace.upload("pieces", &model.pieces)?;
+        let aggregate_pieces: Vec<u32> = (model.pieces.iter().zip(0..))
+            .flat_map(|(piece, number)| (piece.first_aggregate..piece.end_aggregate).map(move |_| number))
+            .collect();
+        workspace.upload("aggregate_pieces", &aggregate_pieces)?;
+
+        let (triangles, hinges) = (elements.triangles.len(), elements.hinges.len());
+        workspace.allocate::<Split>("splits", hinges)?;
+        workspace.allocate::<f32>("tilts", 2 * hinges)?;
+        workspace.allocate::<f32>("moments", hinges)?;
+        workspace.allocate::<Tangent>("tangents", triangles)?;
+        workspace.allocate::<CornerForce>("corner_forces", 3 * triangles)?;
+        workspace.allocate::<Block>("blocks", matrix.edges.len())?;
+        workspace.allocate::<Load>("loads", model.cloth_vertices)?;
+        workspace.allocate::<Unknown>("unknowns", model.cloth_vertices)?;
+        workspace.allocate::<Vec4>("guesses", model.vertices.len())?;
+        workspace.allocate::<Vec4>("positions", model.cloth_vertices)?;
+        workspace.allocate::<Aggregate>("aggregates", aggregate_pieces.len())?;
+        workspace.allocate::<Iteration>("iteration", 1)?;
+        let items = |length: usize| Over::Items(length as u32);
+        Ok(Self {
+            vertices: items(model.vertices.len()),
+            cloth_vertices: items(model.cloth_vertices),
+            triangles: items(triangles),
+            hinges: items(hinges),
+            edges: items(matrix.edges.len()),
+            pieces: items(model.pieces.len() * GROUP_SIZE as usize),
+        })
+    }
+
+    pub fn predict(&self, workspace: &mut Workspace) {
+        workspace.stage = Stage::Solve;
+        workspace.run("predict", self.vertices);
+    }
+
+    /// Forms the forces and the matrix at the present shifts and contacts, and measures the error.
+    pub fn linearise(&self, workspace: &mut Workspace) {
+        workspace.stage = Stage::Solve;
+        workspace.run("measure_hinges", self.hinges);
+        workspace.run("relax_hinges", self.hinges);
+        workspace.run("stress_triangles", self.triangles);
+        workspace.run("assemble_edges", self.edges);
+        workspace.run("gather_elements", self.cloth_vertices);
+        workspace.run("gather_contacts", self.cloth_vertices);
+        workspace.run("measure_error", Over::Once);
+    }
+
+    /// Solves the last linearisation in at most `iterations`. Those left over at convergence are empty dispatches.
+    pub fn newton_step(&self, workspace: &mut Workspace, iterations: u32) {
+        workspace.stage = Stage::Solve;
+        workspace.run("descend", Planned::CgVertices);
+        for _ in 0..iterations {
+            workspace.run("press_contacts", Planned::CgContacts);
+            workspace.run("multiply", Planned::CgVertices);
+            workspace.run("choose_step", Over::Once);
+            workspace.run("descend", Planned::CgVertices);
+        }
+        workspace.run("balance_pieces", self.pieces);
+        workspace.run("take_newton_step", self.cloth_vertices);
+    }
+
+    pub fn commit(&self, workspace: &mut Workspace) {
+        workspace.stage = Stage::Solve;
+        workspace.run("commit", self.vertices);
+        workspace.run("commit_hinges", self.hinges);
+    }
+}

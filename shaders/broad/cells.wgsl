@@ -1,0 +1,107 @@
+// Builds the object-cell list: one (Morton key, face) entry for each cell that a face's swept box touches.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> broad: Broad;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read> faces: array<Face>;
+@group(0) @binding(4) var<storage, read> tubes: array<Tube>;
+@group(0) @binding(5) var<storage, read_write> boxes: array<Box>;
+// Counts, then after the scan each face's first entry. One longer than the faces, to hold the total.
+@group(0) @binding(6) var<storage, read_write> entry_offsets: array<u32>;
+@group(0) @binding(7) var<storage, read_write> entries: array<vec2u>;
+@group(0) @binding(8) var<storage, read_write> footprints: array<u32>;
+
+// The usual box size is estimated from this many faces.
+const SIZE_SAMPLES = 512u;
+
+fn tube_box(tube: Tube) -> Box {
+    let reach = tube.radius + CONTACT_RANGE * tube.skin;
+    return Box(min(tube.tail, tube.head) - reach, 0u, max(tube.tail, tube.head) + reach);
+}
+
+// Never far below the size of its coordinates, so that cell numbers fit an i32.
+fn extent_of(box: Box) -> f32 {
+    return max(max(largest(box.high - box.low), 0x1p-20f * largest(max(abs(box.low), abs(box.high)))), 1e-20);
+}
+
+// Writes each face's swept box and gathers the sizes from which `plan_cells` picks the grid.
+@compute @workgroup_size(GROUP_SIZE)
+fn sweep_boxes(@builtin(global_invocation_id) thread: vec3u) {
+    let face = item_index(thread);
+    if face >= broad.faces {
+        return;
+    }
+    let corners = faces[face].corners;
+    let a = tube_box(tubes[corners.x]);
+    let b = tube_box(tubes[corners.y]);
+    let c = tube_box(tubes[corners.z]);
+    let box = Box(min(a.low, min(b.low, c.low)), 0u, max(a.high, max(b.high, c.high)));
+    boxes[face] = box;
+    let extent = extent_of(box);
+    let bits = bitcast<u32>(extent);
+    if bits > atomicLoad(&status.largest_box) {
+        atomicMax(&status.largest_box, bits);
+    }
+    if face < broad.free_faces && bits < atomicLoad(&status.smallest_free_box) {
+        atomicMin(&status.smallest_free_box, bits);
+    }
+    if face < broad.free_faces && face % groups_for(broad.free_faces, SIZE_SAMPLES) == 0u {
+        atomicAdd(&status.log_box_sum, i32(log2(extent) * LOG_STEPS));
+        atomicAdd(&status.log_box_count, 1u);
+    }
+}
+
+// A fixed face no larger than the smallest free one only visits cells: a dense collider costs no sorting.
+fn is_listed(face: u32, level: u32) -> bool {
+    return face < broad.free_faces || level > status.lowest_free_level;
+}
+
+// Scales each box to the grid, picks its level and counts its cells.
+@compute @workgroup_size(GROUP_SIZE)
+fn count_cells(@builtin(global_invocation_id) thread: vec3u) {
+    let face = item_index(thread);
+    if face >= broad.faces {
+        if face == broad.faces {
+            entry_offsets[face] = 0u;
+        }
+        return;
+    }
+    var box = Box(boxes[face].low * status.cell_scale, 0u, boxes[face].high * status.cell_scale);
+    box.level = max(level_for(extent_of(box)), status.lowest_free_level);
+    boxes[face] = box;
+    let listed = is_listed(face, box.level);
+    entry_offsets[face] = select(0u, 1u << countOneBits(straddled_axes(fine_box(box, box.level))), listed);
+    if listed && (atomicLoad(&status.levels) & (1u << box.level)) == 0u {
+        atomicOr(&status.levels, 1u << box.level);
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn write_entries(@builtin(global_invocation_id) thread: vec3u) {
+    let face = item_index(thread);
+    if face >= broad.faces {
+        return;
+    }
+    let level = boxes[face].level;
+    let box = fine_box(boxes[face], level);
+    let straddled = straddled_axes(box);
+    let end = min(entry_offsets[face + 1u], arrayLength(&entries));
+    var corner = 0u;
+    for (var entry = entry_offsets[face]; entry < end; entry++) {
+        entries[entry] = vec2u(cell_key(cell_of(box, corner), level, broad.axis_bits), (face << CORNER_BITS) | corner);
+        corner = next_subset(corner, straddled);
+    }
+}
+
+// Runs on the sorted entries, so that testing two cellmates reads one word of each.
+@compute @workgroup_size(GROUP_SIZE)
+fn write_footprints(@builtin(global_invocation_id) thread: vec3u) {
+    let entry = item_index(thread);
+    if entry >= launch.length {
+        return;
+    }
+    let value = entries[entry].y;
+    let scaled = boxes[value >> CORNER_BITS];
+    let box = fine_box(scaled, scaled.level);
+    footprints[entry] = footprint(box, cell_of(box, value % (1u << CORNER_BITS)));
+}

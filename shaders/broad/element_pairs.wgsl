@@ -1,0 +1,230 @@
+// Turns pairs of faces into vertex-triangle and edge-edge candidates, and pairs vertices with planes.
+//
+// Two faces have 15 element pairs, one bit each: a's corners against face b, b's corners against face a, and a's
+// edges against b's, three bits an edge. Discrete detection adds six: a's edges against face b, and b's against a.
+// A test gives a table of 3 x 3 bits, one for each corner of a against each of b, and an element pair is ruled
+// out if all its corners' bits are set.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> broad: Broad;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read> faces: array<Face>;
+@group(0) @binding(4) var<storage, read> tubes: array<Tube>;
+@group(0) @binding(5) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(6) var<storage, read> face_pairs: array<vec2u>;
+@group(0) @binding(7) var<storage, read_write> pairs: array<vec4u>;
+
+// A face's corners as columns.
+struct SweptFace {
+    tails: mat3x3f,
+    heads: mat3x3f,
+    radii: vec3f,
+    skin: f32,
+}
+
+fn swept_face(corners: vec3u) -> SweptFace {
+    let a = tubes[corners.x];
+    let b = tubes[corners.y];
+    let c = tubes[corners.z];
+    let radii = vec3f(a.radius, b.radius, c.radius);
+    return SweptFace(mat3x3f(a.tail, b.tail, c.tail), mat3x3f(a.head, b.head, c.head), radii, a.skin);
+}
+
+fn pairs_within(table: vec3u) -> u32 {
+    let edge_rows = table & table.yzx;
+    let edges = (edge_rows & ((edge_rows >> vec3u(1u)) | (edge_rows << vec3u(2u)))) << vec3u(6u, 9u, 12u);
+    let b_corners = edge_rows.x & table.z;
+    let b_edges = b_corners & ((b_corners >> 1u) | (b_corners << 2u));
+    return bits_of(table == vec3u(7u)) | (b_corners << 3u) | edges.x | edges.y | edges.z
+        | (bits_of(edge_rows == vec3u(7u)) << 15u) | (b_edges << 18u);
+}
+
+// The owned pairs that share no vertex and have something free to move.
+fn eligible_pairs(a: Face, b: Face) -> u32 {
+    let a_edges = (vec3u(a.flags) >> (vec3u(0u, 1u, 2u) + OWNED_EDGES_SHIFT)) & vec3u(1u);
+    let edges = (a_edges * ((b.flags >> OWNED_EDGES_SHIFT) & 7u)) << vec3u(6u, 9u, 12u);
+    let a_owned = select(0u, (a.flags & 7u) | ((a.flags & (7u << OWNED_EDGES_SHIFT)) << 12u), (b.flags & FACE_IS_TRIANGLE) != 0u);
+    let b_owned = select(0u, (b.flags & 7u) | ((b.flags & (7u << OWNED_EDGES_SHIFT)) << 12u), (a.flags & FACE_IS_TRIANGLE) != 0u);
+    let distinct = vec3u(
+        bits_of(b.corners != a.corners.xxx),
+        bits_of(b.corners != a.corners.yyy),
+        bits_of(b.corners != a.corners.zzz),
+    );
+    let a_fixed = (vec3u(~a.flags) >> (vec3u(0u, 1u, 2u) + FREE_CORNERS_SHIFT)) & vec3u(1u);
+    let both_fixed = a_fixed * ((~b.flags >> FREE_CORNERS_SHIFT) & 7u);
+    let owned = a_owned | (b_owned << 3u) | edges.x | edges.y | edges.z;
+    return broad.wanted & owned & pairs_within(distinct) & ~pairs_within(both_fixed);
+}
+
+// The pairs in which all of b's corners lie above all of a's.
+fn pairs_above(a: vec3f, b: vec3f) -> u32 {
+    return pairs_within(vec3u(bits_of(b > a.xxx), bits_of(b > a.yyy), bits_of(b > a.zzz)));
+}
+
+fn boxes_apart_on(a: SweptFace, b: SweptFace, axis: u32) -> u32 {
+    let a_tails = transpose(a.tails)[axis];
+    let a_heads = transpose(a.heads)[axis];
+    let b_tails = transpose(b.tails)[axis];
+    let b_heads = transpose(b.heads)[axis];
+    return pairs_above(max(a_tails, a_heads) + a.radii, min(b_tails, b_heads) - b.radii)
+        | pairs_above(a.radii - min(a_tails, a_heads), -max(b_tails, b_heads) - b.radii);
+}
+
+// Two faces as seen from a's first corner, and how far each corner of a (a column) must stay from each of b.
+struct Encounter {
+    a_tails: mat3x3f,
+    a_heads: mat3x3f,
+    b_tails: mat3x3f,
+    b_heads: mat3x3f,
+    reach: mat3x3f,
+}
+
+fn seen_from(corners: mat3x3f, origin: vec3f) -> mat3x3f {
+    return mat3x3f(corners[0] - origin, corners[1] - origin, corners[2] - origin);
+}
+
+fn largest_entry(m: mat3x3f) -> f32 {
+    return largest(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
+}
+
+fn thickness_towards(thickness: f32, rest: vec3f, others: mat3x3f) -> vec3f {
+    let apart = vec3f(distance(rest, others[0]), distance(rest, others[1]), distance(rest, others[2]));
+    return min(vec3f(thickness), REST_DISTANCE_SHARE * apart);
+}
+
+fn encounter_of(a: SweptFace, b: SweptFace, a_corners: vec3u, b_corners: vec3u) -> Encounter {
+    let thickness = vec3f(a.skin + b.skin);
+    var skins = mat3x3f(thickness, thickness, thickness);
+    if broad.thick != 0u && vertices[a_corners.x].object == vertices[b_corners.x].object {
+        let others = mat3x3f(vertices[b_corners.x].rest, vertices[b_corners.y].rest, vertices[b_corners.z].rest);
+        skins = mat3x3f(
+            thickness_towards(thickness.x, vertices[a_corners.x].rest, others),
+            thickness_towards(thickness.x, vertices[a_corners.y].rest, others),
+            thickness_towards(thickness.x, vertices[a_corners.z].rest, others),
+        );
+    }
+    let size = max(
+        max(largest_entry(a.tails), largest_entry(a.heads)),
+        max(largest_entry(b.tails), largest_entry(b.heads)),
+    );
+    // Covers the rounding here, and the error bound within which the narrow phase reports a hit.
+    let b_radii = b.radii + 128.0 * ROUNDING * size + TINY;
+    let radii = mat3x3f(b_radii + a.radii.x, b_radii + a.radii.y, b_radii + a.radii.z);
+    return Encounter(
+        seen_from(a.tails, a.tails[0]),
+        seen_from(a.heads, a.heads[0]),
+        seen_from(b.tails, a.tails[0]),
+        seen_from(b.heads, a.heads[0]),
+        (radii + CONTACT_RANGE * skins) * 1.00001,
+    );
+}
+
+// The pairs in which b stays beyond a along `towards_b`. Motion is linear, so its two ends settle that.
+fn apart_along(e: Encounter, towards_b: vec3f) -> u32 {
+    let axis = direction(towards_b);
+    let a_tails = axis * e.a_tails;
+    let a_heads = axis * e.a_heads;
+    let b_tails = axis * e.b_tails;
+    let b_heads = axis * e.b_heads;
+    return pairs_within(vec3u(
+        bits_of(min(b_tails - a_tails.x, b_heads - a_heads.x) > e.reach[0]),
+        bits_of(min(b_tails - a_tails.y, b_heads - a_heads.y) > e.reach[1]),
+        bits_of(min(b_tails - a_tails.z, b_heads - a_heads.z) > e.reach[2]),
+    ));
+}
+
+// Tries a face's normal and the outward normals of its edges. `sign` is 1 for face a and -1 for face b.
+fn apart_by_face(e: Encounter, face: mat3x3f, sign: f32) -> u32 {
+    let normal = direction(cross(face[1] - face[0], face[2] - face[0])) * sign;
+    return apart_along(e, normal) | apart_along(e, -normal)
+        | apart_along(e, cross(face[1] - face[0], normal))
+        | apart_along(e, cross(face[2] - face[1], normal))
+        | apart_along(e, cross(face[0] - face[2], normal));
+}
+
+fn edge_of(corners: vec3u, edge: u32) -> vec2u {
+    return select(select(corners.zx, corners.yz, edge == 1u), corners.xy, edge == 0u);
+}
+
+fn element_pair(face_pair: vec2u, a: vec3u, b: vec3u, bit: u32) -> vec4u {
+    let row = bit / 3u;
+    let a_edge = edge_of(a, bit % 3u);
+    let b_edge = edge_of(b, bit % 3u);
+    let vertex_face = pair_of(VERTEX_FACE, select(vec4u(b_edge.x, a), vec4u(a_edge.x, b), row == 0u));
+    let edge_edge = pair_of(EDGE_EDGE, vec4u(edge_of(a, row - 2u), b_edge));
+    let edge_face = pair_of(EDGE_FACE, select(vec4u(b_edge, face_pair.xx), vec4u(a_edge, face_pair.yy), row == 5u));
+    return select(select(edge_face, edge_edge, row < 5u), vertex_face, row < 2u);
+}
+
+fn count_overlaps(count: u32) {
+    if count != 0u && atomicAdd(&status.box_overlaps, count) > NONE - count {
+        atomicAdd(&status.box_overlaps_high, 1u);
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn pair_elements(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let face_pair = face_pairs[index];
+    let a = faces[face_pair.x];
+    let b = faces[face_pair.y];
+    var kept = eligible_pairs(a, b);
+    if kept == 0u {
+        return;
+    }
+    let swept_a = swept_face(a.corners);
+    let swept_b = swept_face(b.corners);
+    if broad.count_overlaps != 0u {
+        kept &= ~(boxes_apart_on(swept_a, swept_b, 0u) | boxes_apart_on(swept_a, swept_b, 1u)
+            | boxes_apart_on(swept_a, swept_b, 2u));
+        count_overlaps(countOneBits(kept));
+    }
+    if broad.keep_overlaps == 0u {
+        let e = encounter_of(swept_a, swept_b, a.corners, b.corners);
+        let a_middle = e.a_tails + e.a_heads;
+        let b_middle = e.b_tails + e.b_heads;
+        kept &= ~(apart_along(e, (b_middle - a_middle) * vec3f(1.0)) | apart_by_face(e, a_middle, 1.0));
+        if kept != 0u {
+            kept &= ~apart_by_face(e, b_middle, -1.0);
+        }
+    }
+    if kept != 0u {
+        var slot = atomicAdd(&status.pairs, countOneBits(kept));
+        for (; kept != 0u && slot < arrayLength(&pairs); slot++) {
+            pairs[slot] = element_pair(face_pair, a.corners, b.corners, firstTrailingBit(kept));
+            kept &= kept - 1u;
+        }
+    }
+}
+
+// Whether a vertex may come within reach of the plane through three others, while all stay in their tubes.
+fn may_reach_plane(tube: Tube, plane: SweptFace) -> bool {
+    let normal = direction(cross(plane.tails[1] - plane.tails[0], plane.tails[2] - plane.tails[0]));
+    let height = min(dot(normal, tube.tail - plane.tails[0]), dot(normal, tube.head - plane.tails[0]));
+    // The three points are a metre apart, so their straying tilts the plane by at most a few times as much.
+    let travel = plane.heads - plane.tails;
+    let stray = largest(plane.radii) + max(length(travel[0]), max(length(travel[1]), length(travel[2])));
+    let lever = max(distance(tube.tail, plane.tails[0]), distance(tube.head, plane.tails[0]));
+    return height <= tube.radius + CONTACT_RANGE * tube.skin + stray * (1.0 + 8.0 * lever);
+}
+
+// A plane has no box, and cloth can only reach it with a vertex.
+@compute @workgroup_size(GROUP_SIZE)
+fn pair_planes(@builtin(global_invocation_id) thread: vec3u) {
+    let vertex = item_index(thread);
+    if vertex >= launch.length || vertices[vertex].mass == 0.0 {
+        return;
+    }
+    for (var plane = 0u; plane < broad.planes; plane++) {
+        let corners = vec3u(0u, 1u, 2u) + broad.first_plane_vertex + 3u * plane;
+        if may_reach_plane(tubes[vertex], swept_face(corners)) {
+            let slot = atomicAdd(&status.pairs, 1u);
+            if slot < arrayLength(&pairs) {
+                pairs[slot] = pair_of(VERTEX_PLANE, vec4u(vertex, corners));
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+// Faces, their boxes and the levelled, wrapped Morton grid.
+
+// Only faces enter the cell lists. Each vertex and edge is owned by one face, which stands in for it, so that a
+// pair of elements arises from one pair of faces alone. A lone vertex or edge is a face with repeated corners.
+struct Face {
+    corners: vec3u,
+    // Three bits each: owned corners, owned edges (corner i to i + 1), free corners. Then FACE_IS_TRIANGLE.
+    flags: u32,
+}
+
+const OWNED_EDGES_SHIFT = 3u;
+const FREE_CORNERS_SHIFT = 6u;
+const FACE_IS_TRIANGLE = 512u;
+
+struct Broad {
+    // Faces with a free corner come first. Two of the others never pair.
+    free_faces: u32,
+    faces: u32,
+    // Bits of a cell coordinate in a key. Coordinates wrap, so the world has no edge.
+    axis_bits: u32,
+    // Faces are paired in interleaved batches, so that a batch's pairs fit one binding.
+    batch: u32,
+    batches: u32,
+    // Nonzero where a cloth is thick enough to reach its own neighbours.
+    thick: u32,
+    // Nonzero to count the pairs whose swept boxes overlap.
+    count_overlaps: u32,
+    // Nonzero to keep every such pair, even if its relative motion keeps it apart.
+    keep_overlaps: u32,
+    // The element pairs wanted, as bits (element_pairs.wgsl).
+    wanted: u32,
+    // Each plane is three vertices.
+    first_plane_vertex: u32,
+    planes: u32,
+}
+
+// In metres at first, then in cells of the usual level.
+struct Box {
+    low: vec3f,
+    level: u32,
+    high: vec3f,
+}
+
+// Logarithms are summed as integers, in this many steps an octave.
+const LOG_STEPS = 64.0f;
+// Cells double in size from level to level.
+const USUAL_LEVEL = 12u;
+const TOP_LEVEL = 31u;
+// A box is also placed within its cell, to this many bits.
+const FINE_BITS = 5u;
+const FINE_MAX = 31i;
+
+// A box in integer steps of a level's fine grid. Scaling by a power of two is exact, so all kernels agree on it.
+struct FineBox {
+    low: vec3i,
+    high: vec3i,
+}
+
+fn fine_box(box: Box, level: u32) -> FineBox {
+    let scale = bitcast<f32>((127u + USUAL_LEVEL + FINE_BITS - level) << 23u);
+    return FineBox(vec3i(floor(box.low * scale)), vec3i(floor(box.high * scale)));
+}
+
+// The level at which a box of this extent, in usual cells, touches at most two cells an axis.
+fn level_for(extent: f32) -> u32 {
+    let exponent = i32(bitcast<u32>(extent * 1.001) >> 23u) - 126;
+    // Slightly smaller boxes join the usual level: a crowd there is cheaper than another level.
+    return u32(clamp(select(exponent, 0, exponent > -3 && exponent < 0) + i32(USUAL_LEVEL), 0, i32(TOP_LEVEL)));
+}
+
+// Three bits: the axes on which the box reaches into a second cell. Its cells are the subsets of these bits.
+fn straddled_axes(box: FineBox) -> u32 {
+    return bits_of((box.high >> vec3u(FINE_BITS)) != (box.low >> vec3u(FINE_BITS)));
+}
+
+fn bits_of(b: vec3<bool>) -> u32 {
+    return select(0u, 1u, b.x) | select(0u, 2u, b.y) | select(0u, 4u, b.z);
+}
+
+fn next_subset(subset: u32, of_bits: u32) -> u32 {
+    return (subset - of_bits) & of_bits;
+}
+
+fn cell_of(box: FineBox, corner: u32) -> vec3i {
+    return (box.low >> vec3u(FINE_BITS)) + vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+}
+
+fn cell_key(cell: vec3i, level: u32, axis_bits: u32) -> u32 {
+    var v = bitcast<vec3u>(cell) & vec3u((1u << axis_bits) - 1u);
+    v = (v | (v << vec3u(16u))) & vec3u(0x030000ffu);
+    v = (v | (v << vec3u(8u))) & vec3u(0x0300f00fu);
+    v = (v | (v << vec3u(4u))) & vec3u(0x030c30c3u);
+    v = (v | (v << vec3u(2u))) & vec3u(0x09249249u);
+    return (level << (3u * axis_bits)) | v.x | (v.y << 1u) | (v.z << 2u);
+}
+
+// The part of a box within a cell, in one word. A low bound of 0 says that the box began in an earlier cell.
+fn footprint(box: FineBox, cell: vec3i) -> u32 {
+    let origin = cell << vec3u(FINE_BITS);
+    let low = vec3u(select(max(box.low - origin, vec3i(1)), vec3i(0), box.low < origin));
+    let high = vec3u(clamp(box.high - origin, vec3i(1), vec3i(FINE_MAX)));
+    let axes = (low | (high << vec3u(FINE_BITS))) << vec3u(0u, 10u, 20u);
+    return axes.x | axes.y | axes.z;
+}
+
+// Whether two boxes overlap and this cell holds the low corner of the overlap, so that a pair is found once.
+fn meet_here(a: u32, b: u32) -> bool {
+    let mask = vec3u(u32(FINE_MAX));
+    let low = max((vec3u(a) >> vec3u(0u, 10u, 20u)) & mask, (vec3u(b) >> vec3u(0u, 10u, 20u)) & mask);
+    let high = min((vec3u(a) >> vec3u(5u, 15u, 25u)) & mask, (vec3u(b) >> vec3u(5u, 15u, 25u)) & mask);
+    return all(low - vec3u(1u) < high);
+}
+
+// An entry's value is its face and which of the face's cells it is.
+const CORNER_BITS = 3u;

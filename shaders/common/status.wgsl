@@ -1,0 +1,69 @@
+// The counters that kernels share and the host reads back. A demand may exceed its buffer: that blocks the commit.
+
+// A loop of data-dependent length did not reach its end. Mesa 22 ends loops silently after 65,535 rounds.
+const FAULT_LOOP_CUT_SHORT = 1u;
+const FAULT_NOT_FINITE = 2u;
+
+struct Status {
+    faults: atomic<u32>,
+
+    // The largest demands since the substep began.
+    entry_demand: u32,
+    face_pair_demand: u32,
+    pair_demand: u32,
+    contact_demand: u32,
+
+    // Nonzero once a vertex has left its tube.
+    stale: atomic<u32>,
+    rebuilds: u32,
+    // The time since the tubes were laid, and the time that they span, s.
+    tube_age: f32,
+    tube_span: f32,
+    // The bits of the largest shift, counted in tube margins.
+    fastest: atomic<u32>,
+
+    // Sizes of the swept boxes, as bits of floats or sums of logarithms.
+    smallest_free_box: atomic<u32>,
+    largest_box: atomic<u32>,
+    log_box_sum: atomic<i32>,
+    log_box_count: atomic<u32>,
+    // Cells of the usual level a metre.
+    cell_scale: f32,
+    lowest_free_level: u32,
+    // One bit for each level that has entries.
+    levels: atomic<u32>,
+
+    face_pairs: atomic<u32>,
+    // Pairs whose swept boxes overlap, where they are counted, in two words.
+    box_overlaps: atomic<u32>,
+    box_overlaps_high: atomic<u32>,
+    pairs: atomic<u32>,
+    suspects: atomic<u32>,
+    contacts: atomic<u32>,
+    earlier_contacts: u32,
+    links: atomic<u32>,
+    hits: atomic<u32>,
+    touching: atomic<u32>,
+    zones: atomic<u32>,
+    zone_changes: atomic<u32>,
+
+    // Searches for contacts so far in this substep.
+    searches: u32,
+    // Nonzero if the last change of the shifts was a Newton step.
+    solved: u32,
+    cg_iterations: u32,
+    // The error of the latest linearisation over the tolerance.
+    error: f32,
+    // The bits of the largest stretch over its limit.
+    overstretch: atomic<u32>,
+}
+
+// Counts to two in a loop that cannot be unrolled, as long as the compiler does not know that `zero` is 0.
+// Once a driver has cut one loop short, every later loop of the invocation runs once.
+fn loops_were_cut(zero: u32) -> bool {
+    var rounds = 0u;
+    while rounds < 2u + zero {
+        rounds += 1u;
+    }
+    return rounds == 1u;
+}

@@ -1,0 +1,41 @@
+// The vertex as every stage sees it. Spheres and capsules are vertices and edges with a core.
+
+struct Vertex {
+    // Where the substep starts, m.
+    start: vec3f,
+    // Half the thickness, m: the soft skin that repels.
+    skin: f32,
+    // `start + shift` as rounded. CCD judges this value, and a commit stores it.
+    end: vec3f,
+    // The hard radius under the skin, m.
+    core: f32,
+    // The substep's displacement, m: the solver's unknown.
+    shift: vec3f,
+    // kg, or 0 where a pin or a collider moves the vertex.
+    mass: f32,
+    // Where the scene placed it, m.
+    rest: vec3f,
+    // The square root of the friction coefficient.
+    friction_root: f32,
+    // The number of the cloth or collider that it belongs to.
+    object: u32,
+    // How far it may stray from the path that the pair list foresaw, m.
+    margin: f32,
+    // Nonzero if discrete detection has found it in a crossing during this substep.
+    crossed: u32,
+}
+
+// The path that the pair list allows a vertex: within `margin` of a point that moves from `tail` to `head`.
+struct Tube {
+    tail: vec3f,
+    // Core and margin together, m.
+    radius: f32,
+    head: vec3f,
+    skin: f32,
+}
+
+// Two parts of one cloth repel over at most this share of their distance at rest, so that thick cloth does not
+// buckle against its own neighbours.
+const REST_DISTANCE_SHARE = 0.3f;
+// Contacts are tracked out to this multiple of their thickness.
+const CONTACT_RANGE = 1.125f;

@@ -1,0 +1,153 @@
+//! Joins WGSL files into a checked module, and maps naga's errors back to file and line.
+
+use std::error::Error;
+use std::fmt::Write;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+use crate::{GROUP_SIZE, GROUPS_PER_ROW, MODULES, Planned};
+
+/// One WGSL source file.
+#[derive(Debug)]
+pub struct File {
+    /// Its path within this package.
+    pub name: &'static str,
+    /// Its text.
+    pub text: &'static str,
+}
+
+/// Files that compile together.
+#[derive(Debug)]
+pub struct Module {
+    /// In order.
+    pub files: &'static [File],
+}
+
+/// The sizes that differ between adapters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Consecutive items that one thread scans or sorts.
+    pub items_per_thread: u32,
+}
+
+impl Shape {
+    /// Barriers are dear on a CPU, so each thread does much between them.
+    pub const SOFTWARE: Self = Self { items_per_thread: 32 };
+    /// A GPU wants more threads, and reads that lie closer together.
+    pub const HARDWARE: Self = Self { items_per_thread: 16 };
+
+    /// Items that one workgroup scans or sorts.
+    pub fn tile_size(self) -> u32 {
+        GROUP_SIZE * self.items_per_thread
+    }
+
+    fn constants(self) -> String {
+        let sizes = [
+            ("GROUP_SIZE", GROUP_SIZE),
+            ("GROUPS_PER_ROW", GROUPS_PER_ROW),
+            ("ITEMS_PER_THREAD", self.items_per_thread),
+            ("TILE_SIZE", self.tile_size()),
+        ];
+        let launches = Planned::NAMES.iter().copied().zip(0..);
+        sizes.into_iter().chain(launches).map(|(name, value)| format!("const {name} = {value}u; ")).collect::<String>()
+        + &[("A",1.0),("B",0.003),("C",1.0),("D",4.0),("E",0.1),("F",0.3),("G",4.0),("H",0.125),("I",0.005),("J",4.0),("K",0.5),("L",1.0),("M",1.0),("N",1.0)].map(|(n,d): (&str, f64)| format!("const TUNE_{n} = {:?}f; ", std::env::var(format!("T{n}")).map_or(d, |v| v.parse().unwrap()))).concat()
+    }
+}
+
+/// A module's text, with what naga makes of it.
+#[derive(Debug)]
+pub struct Composed {
+    /// The joined WGSL.
+    pub source: String,
+    /// Its types, bindings and kernels.
+    pub module: naga::Module,
+    /// Which bindings each kernel uses.
+    pub info: ModuleInfo,
+}
+
+impl Module {
+    /// The number in [`MODULES`] of the module that defines a kernel.
+    pub fn defining(kernel: &str) -> Option<usize> {
+        let signature = format!(")\nfn {kernel}(");
+        MODULES.iter().position(|module| module.files.last().is_some_and(|file| file.text.contains(&signature)))
+    }
+
+    /// Joins, parses and validates the files.
+    ///
+    /// # Errors
+    /// Naga's complaint, after the file and line that it is about.
+    pub fn compose(&self, shape: Shape) -> Result<Composed, String> {
+        let mut source = shape.constants();
+        let first_offset = source.len();
+        source.extend(self.files.iter().map(live));
+        let complain = |location: Option<naga::SourceLocation>, error: &dyn Error| {
+            let offset = location.map_or(0, |location| (location.offset as usize).saturating_sub(first_offset));
+            let mut message = self.place_of(offset);
+            for cause in std::iter::successors(Some(error), |&error| error.source()) {
+                let _ = write!(message, ": {cause}");
+            }
+            message
+        };
+        let module = naga::front::wgsl::parse_str(&source).map_err(|error| complain(error.location(&source), &error))?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+            .validate(&module)
+            .map_err(|error| complain(error.spans().last().map(|(span, _)| span.location(&source)), error.as_inner()))?;
+        Ok(Composed { source, module, info })
+    }
+
+    fn place_of(&self, mut offset: usize) -> String {
+        for file in self.files {
+            let text = live(file);
+            if offset < text.len() {
+                let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+                return format!("{}:{line}", file.name);
+            }
+            offset -= text.len();
+        }
+        String::from("end of module")
+    }
+}
+
+fn live(file: &File) -> String {
+    std::env::var("LIVE").ok().and_then(|dir| std::fs::read_to_string(format!("{dir}/{}", file.name)).ok()).unwrap_or(file.text.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_module_is_valid_within_default_limits() {
+        let mut complaints = Vec::new();
+        for (number, module) in MODULES.iter().enumerate() {
+            for shape in [Shape::SOFTWARE, Shape::HARDWARE] {
+                let composed = match module.compose(shape) {
+                    Ok(composed) => composed,
+                    Err(complaint) => {
+                        complaints.push(complaint);
+                        break;
+                    }
+                };
+                for (index, kernel) in composed.module.entry_points.iter().enumerate() {
+                    let uses = composed.info.get_entry_point(index);
+                    let storage = composed.module.global_variables.iter().filter(|(handle, variable)| {
+                        !uses[*handle].is_empty() && matches!(variable.space, naga::AddressSpace::Storage { .. })
+                    });
+                    assert!(storage.count() <= 8, "{} binds too many buffers", kernel.name);
+                    assert_eq!(Module::defining(&kernel.name), Some(number), "{}", kernel.name);
+                }
+            }
+        }
+        assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+    }
+
+    #[test]
+    fn an_error_names_its_file_and_line() {
+        let files = &[
+            File { name: "good.wgsl", text: "const A = 1;\nconst B = 2;\n" },
+            File { name: "bad.wgsl", text: "const C = 3;\nconst D = missing;\n" },
+        ];
+        let complaint = Module { files }.compose(Shape::SOFTWARE).unwrap_err();
+        assert!(complaint.starts_with("bad.wgsl:2: ") && complaint.contains("missing"), "{complaint}");
+    }
+}

@@ -1,0 +1,96 @@
+// The detector on its own: tests each pair between its tubes' tails and heads, and lists the hits.
+
+struct Detect {
+    // How far a coordinate may be from the true one, as a share of its size.
+    input_rounding: f32,
+    // The textbook test's widening of the time window and of the polygon.
+    epsilon: f32,
+}
+
+struct Hit {
+    pair: vec4u,
+    time: f32,
+}
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> detect: Detect;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read> tubes: array<Tube>;
+@group(0) @binding(4) var<storage, read> pairs: array<vec4u>;
+@group(0) @binding(5) var<storage, read> faces: array<Face>;
+@group(0) @binding(6) var<storage, read_write> hits: array<Hit>;
+@group(0) @binding(7) var<storage, read_write> planned: array<PlannedLaunch>;
+
+// Hands one batch's pairs to a test, and empties the list for the next.
+@compute @workgroup_size(1)
+fn plan_tests() {
+    let demand = atomicExchange(&status.pairs, 0u);
+    status.pair_demand = max(status.pair_demand, demand);
+    planned[OVER_PAIRS].launch = launch_over(min(demand, arrayLength(&pairs)), GROUP_SIZE);
+}
+
+fn list_hit(pair: vec4u, time: f32) {
+    let slot = atomicAdd(&status.hits, 1u);
+    if slot < arrayLength(&hits) {
+        hits[slot] = Hit(pair, time);
+    }
+}
+
+// A tube's `skin` holds half the least gap.
+fn sweep_of_pair(pair: vec4u, from_start: bool) -> Sweep {
+    let v = pair_vertices(pair);
+    let heads = Points(tubes[v.x].head, tubes[v.y].head, tubes[v.z].head, tubes[v.w].head);
+    var tails = heads;
+    if from_start {
+        tails = Points(tubes[v.x].tail, tubes[v.y].tail, tubes[v.z].tail, tubes[v.w].tail);
+    }
+    let input_error = 2.0 * detect.input_rounding * max(magnitudes(tails), magnitudes(heads));
+    let gap = tubes[v.x].skin + tubes[v.w].skin;
+    return sweep_of(polygon_of(tails, pair), polygon_of(heads, pair), pair_kind(pair) == EDGE_EDGE, gap, input_error);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn test_conservatively(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index < launch.length {
+        let impact = advance(sweep_of_pair(pairs[index], true));
+        if impact.hit {
+            list_hit(pairs[index], impact.time);
+        }
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn test_by_cubic(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index < launch.length {
+        let sweep = sweep_of_pair(pairs[index], true);
+        let impact = first_crossing(sweep.start, sweep.end, sweep.edges, detect.epsilon);
+        if impact.hit {
+            list_hit(pairs[index], clamp(impact.time, 0.0, 1.0));
+        }
+    }
+}
+
+// Looks only at the end: whether an edge passes through a face, or a query's two elements touch.
+@compute @workgroup_size(GROUP_SIZE)
+fn test_discretely(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let pair = pairs[index];
+    var hit: bool;
+    if pair_kind(pair) == EDGE_FACE {
+        let corners = faces[pair.z].corners;
+        let triangle = mat3x3f(tubes[corners.x].head, tubes[corners.y].head, tubes[corners.z].head);
+        hit = edge_crosses_triangle(tubes[pair_vertices(pair).x].head, tubes[pair.y].head, triangle);
+    } else {
+        let sweep = sweep_of_pair(pair, false);
+        let closest = closest_on(sweep.end, sweep.edges);
+        hit = closest.distance <= allowance(sweep, closest.normal);
+    }
+    if hit {
+        list_hit(pair, 1.0);
+    }
+}

@@ -1,0 +1,180 @@
+// Turns suspects into contacts: runs CCD, finds the force that the pair carried, and linearises the law there.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(4) var<storage, read> suspects: array<vec4u>;
+@group(0) @binding(5) var<storage, read> earlier_contacts: array<Contact>;
+@group(0) @binding(6) var<storage, read> earlier_spans: array<Span>;
+@group(0) @binding(7) var<storage, read> earlier_links: array<Link>;
+@group(0) @binding(8) var<storage, read_write> contacts: array<Contact>;
+// The number of links at each vertex so far.
+@group(0) @binding(9) var<storage, read_write> tallies: array<atomic<u32>>;
+
+// The pair's contact in the last search, or NONE. `vertex` is one of its free vertices.
+fn find_earlier(pair: vec4u, vertex: u32) -> u32 {
+    let key = key_of(pair);
+    let span = earlier_spans[vertex];
+    var low = span.first;
+    var high = span.first + span.count;
+    while low < high {
+        let middle = (low + high) / 2u;
+        let below = earlier_links[middle].key < key;
+        low = select(low, middle + 1u, below);
+        high = select(middle, high, below);
+    }
+    for (; low < span.first + span.count && earlier_links[low].key == key; low++) {
+        if all(earlier_contacts[earlier_links[low].contact].pair == pair) {
+            return earlier_links[low].contact;
+        }
+    }
+    return NONE;
+}
+
+// What the last solve made of an earlier contact's force: across its normal, then along it.
+fn carried_force(earlier: u32, shifts: Points) -> vec4f {
+    if earlier == NONE {
+        return vec4f(0.0);
+    }
+    let normal = earlier_contacts[earlier].normal;
+    var force = earlier_contacts[earlier].force;
+    if status.solved != 0u {
+        let motion = shifts * earlier_contacts[earlier].weights - earlier_contacts[earlier].moved;
+        force -= resistance(normal, earlier_contacts[earlier].stiffness, earlier_contacts[earlier].grip, motion);
+    }
+    let pressing = dot(force, normal);
+    return select(vec4f(0.0), vec4f(force - pressing * normal, pressing), pressing > 0.0);
+}
+
+fn thickness_of(pair: vec4u) -> f32 {
+    let v = pair_vertices(pair);
+    let thickness = vertices[v.x].skin + vertices[v.w].skin;
+    if vertices[v.x].object != vertices[v.w].object {
+        return thickness;
+    }
+    let rest = polygon_of(Points(vertices[v.x].rest, vertices[v.y].rest, vertices[v.z].rest, vertices[v.w].rest), pair);
+    let corners = least(vec4f(length(rest[0]), length(rest[1]), length(rest[2]), length(rest[3])));
+    let bound = min(thickness, REST_DISTANCE_SHARE * corners);
+    // Beside an obtuse triangle, elements are much nearer than their corners.
+    let elements = 2.0 * REST_DISTANCE_SHARE * closest_on(rest, pair_kind(pair) == EDGE_EDGE).distance;
+    return max(clamp(elements, 0.1 * bound, bound), 1e-9);
+}
+
+// Discrete detection looks back along the motion only to undo a crossing that it has seen.
+fn is_swept(v: vec4u) -> bool {
+    if step.continuous != 0u {
+        return true;
+    }
+    let crossed = vec4u(vertices[v.x].crossed, vertices[v.y].crossed, vertices[v.z].crossed, vertices[v.w].crossed);
+    return (crossed.x | crossed.y) != 0u && (crossed.z | crossed.w) != 0u;
+}
+
+// Fills in the contact's force and stiffness. Returns whether it acts.
+fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: vec4f, friction: f32) -> bool {
+    let gap = gaps.x;
+    var pressing = carried.w;
+    var rubbing = carried.w;
+    if pressing == 0.0 {
+        // A new contact starts from the force that would stop one vertex, or from its overlap if that is not new.
+        rubbing = min(force_at_gap(skin, max(gap, gaps.y)), TUNE_J * skin.touch_stiffness * max(skin.thickness - gap, 0.0));
+        pressing = max(rubbing, skin.touch_stiffness / TOUCH_STIFFNESS * (skin.thickness - gap) * TUNE_K);
+    }
+    let stiffness = stiffness_under_force(skin, pressing);
+    let pressure = pressing + stiffness * (gap_under_force(skin, pressing, gaps.z, step.duration) - gap);
+    let normal = (*contact).normal;
+    let slip = (*contact).moved - normal * dot(normal, (*contact).moved);
+    let rub = friction_force(friction * rubbing, carried.xyz - normal * dot(normal, carried.xyz), slip, step.duration);
+    let acts = carried.w > 0.0 || (gap < skin.thickness && pressure > 0.0);
+    if acts {
+        (*contact).stiffness = stiffness;
+        (*contact).force = pressure * normal + rub.xyz;
+        (*contact).grip = rub.w;
+    }
+    return acts;
+}
+
+fn arrive(vertex: u32, mass: f32) -> u32 {
+    if mass == 0.0 {
+        return NONE;
+    }
+    return atomicAdd(&tallies[vertex], 1u);
+}
+
+fn record(found: Contact, masses: vec4f) {
+    if (found.flags & CONTACT_HIT) != 0u {
+        atomicAdd(&status.hits, 1u);
+    }
+    if (found.flags & CONTACT_TOUCHING) != 0u {
+        atomicAdd(&status.touching, 1u);
+    }
+    let slot = atomicAdd(&status.contacts, 1u);
+    if slot < arrayLength(&contacts) {
+        let v = pair_vertices(found.pair);
+        var contact = found;
+        contact.arrivals = vec4u(arrive(v.x, masses.x), arrive(v.y, masses.y), arrive(v.z, masses.z), arrive(v.w, masses.w));
+        contacts[slot] = contact;
+    }
+}
+
+// Runs over the suspects, then over the last search's contacts. One that CCD found stays for the substep even if the
+// pair is clear now, since it may be clear only because of that contact.
+@compute @workgroup_size(GROUP_SIZE)
+fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let retained = index >= launch.length - status.earlier_contacts;
+    var earlier = launch.length - 1u - index;
+    var pair: vec4u;
+    if !retained {
+        pair = suspects[index];
+    } else if (earlier_contacts[earlier].flags & CONTACT_SWEPT) != 0u {
+        pair = earlier_contacts[earlier].pair;
+    } else {
+        return;
+    }
+    let v = pair_vertices(pair);
+    let edges = pair_kind(pair) == EDGE_EDGE;
+    let start = polygon_of(Points(vertices[v.x].start, vertices[v.y].start, vertices[v.z].start, vertices[v.w].start), pair);
+    let end = polygon_of(Points(vertices[v.x].end, vertices[v.y].end, vertices[v.z].end, vertices[v.w].end), pair);
+    let core = vertices[v.x].core + vertices[v.w].core;
+    let thickness = thickness_of(pair);
+    var meeting: Meeting;
+    if pair_kind(pair) == VERTEX_PLANE {
+        meeting = meet_plane(start, end, core, thickness);
+    } else {
+        meeting = meet_elements(start, end, edges, core, thickness, is_swept(v));
+    }
+    if meeting.found == retained {
+        return;
+    }
+
+    let masses = vec4f(vertices[v.x].mass, vertices[v.y].mass, vertices[v.z].mass, vertices[v.w].mass);
+    let shifts = Points(vertices[v.x].shift, vertices[v.y].shift, vertices[v.z].shift, vertices[v.w].shift);
+    var contact = Contact(pair, vec4u(NONE), weights_at(meeting.at, edges), meeting.normal, 0.0, vec3f(0.0), 0.0, vec3f(0.0), meeting.flags, 0.0);
+    if retained {
+        contact.weights = earlier_contacts[earlier].weights;
+        contact.normal = earlier_contacts[earlier].normal;
+        contact.flags = CONTACT_SWEPT;
+    } else {
+        let free = select(vec4u(NONE), v, masses != vec4f(0.0));
+        earlier = find_earlier(pair, min(min(free.x, free.y), min(free.z, free.w)));
+    }
+    contact.moved = shifts * contact.weights;
+    let at = select(-contact.weights.zw, vec2f(contact.weights.y, -contact.weights.w), edges);
+    let gap_at_start = dot(contact.normal, point_at(start, at)) - core;
+    let gap = gap_at_start + dot(contact.normal, contact.moved);
+    contact.shortfall = min(4.0 * LEAST_GAP * thickness, max(meeting.start_gap, 2.0 * LEAST_GAP * thickness)) - gap;
+
+    let skin = skin_of(thickness, least(select(vec4f(1e30), masses, masses != vec4f(0.0))), step.duration);
+    let friction = vertices[v.x].friction_root * vertices[v.w].friction_root;
+    let gaps = vec3f(gap, gap_at_start, meeting.start_gap);
+    // Pins and colliders alone decide a gap whose free vertices have next to no weight.
+    let leverage = dot(abs(contact.weights), sign(masses));
+    let acts = leverage > 0.01 && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction);
+    if acts || (contact.flags & (CONTACT_HIT | CONTACT_TOUCHING)) != 0u {
+        record(contact, masses);
+    }
+}

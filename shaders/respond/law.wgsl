@@ -1,0 +1,55 @@
+// The law of contact. Force grows exponentially with the overlap of two skins, from a stiffness set by the mass.
+// Each contact carries its force from one linearisation and substep to the next, and the law is linearised at that
+// force and not at the overlap: a force read from a stiff spring's overlap is mostly noise, and friction needs it.
+
+// The stiffness at first touch, over the lightest vertex's mass per duration squared.
+const TOUCH_STIFFNESS = TUNE_G;
+// Longer substeps do not soften it, s.
+const LONGEST_DURATION = 1.0f / 240.0f;
+// The overlap over which the force grows by a factor of e, and the deepest overlap, as shares of the thickness.
+const SOFTNESS = TUNE_H;
+const DEEPEST_OVERLAP = 0.5f;
+// Skins that overlap more than their load explains part no faster than this, m/s.
+const RELEASE_SPEED = 0.05f;
+// The slip in one substep that brings friction to its limit, m/s. Friction's force is carried too, so nothing creeps.
+const SLIP_SPEED = TUNE_I;
+// CCD keeps this share of the thickness clear, or this share of a smaller gap.
+const LEAST_GAP = 0.05f;
+const KEPT_GAP = 0.8f;
+
+struct Skin {
+    // m.
+    thickness: f32,
+    softness: f32,
+    // N/m.
+    touch_stiffness: f32,
+}
+
+fn skin_of(thickness: f32, mass: f32, duration: f32) -> Skin {
+    let h = min(duration, LONGEST_DURATION);
+    return Skin(thickness, SOFTNESS * thickness, TOUCH_STIFFNESS * mass / (h * h));
+}
+
+fn force_at_gap(skin: Skin, gap: f32) -> f32 {
+    let overlap = clamp(skin.thickness - gap, 0.0, DEEPEST_OVERLAP * skin.thickness);
+    return skin.touch_stiffness * skin.softness * (exp(overlap / skin.softness) - 1.0);
+}
+
+// The gap at which the skins carry a force, unless reaching it from `start_gap` would throw them apart.
+fn gap_under_force(skin: Skin, force: f32, start_gap: f32, duration: f32) -> f32 {
+    let overlap = skin.softness * log(1.0 + force / (skin.touch_stiffness * skin.softness));
+    let safe = 0.5 * DEEPEST_OVERLAP * skin.thickness;
+    let reachable = max(start_gap, safe + 0.9 * min(start_gap, 0.0)) + RELEASE_SPEED * duration;
+    return min(skin.thickness - min(overlap, DEEPEST_OVERLAP * skin.thickness), reachable);
+}
+
+fn stiffness_under_force(skin: Skin, force: f32) -> f32 {
+    return skin.touch_stiffness + force / skin.softness;
+}
+
+// Coulomb friction. Returns the force, then a stiffness that is never below the true one.
+fn friction_force(limit: f32, carried: vec3f, slip: vec3f, duration: f32) -> vec4f {
+    let stiffness = limit / (SLIP_SPEED * duration);
+    let stuck = carried - stiffness * slip;
+    return vec4f(stuck, stiffness) * min(1.0, limit / max(length(stuck), TINY));
+}

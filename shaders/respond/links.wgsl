@@ -1,0 +1,79 @@
+// Gives each free vertex the list of its contacts, in an order that depends only on the pairs themselves.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<storage, read_write> status: Status;
+@group(0) @binding(2) var<storage, read> contacts: array<Contact>;
+@group(0) @binding(3) var<storage, read_write> tallies: array<u32>;
+@group(0) @binding(4) var<storage, read_write> spans: array<Span>;
+// (key, contact), in the order of arrival.
+@group(0) @binding(5) var<storage, read_write> arrived_links: array<vec2u>;
+@group(0) @binding(6) var<storage, read_write> links: array<Link>;
+
+@compute @workgroup_size(GROUP_SIZE)
+fn reserve_links(@builtin(global_invocation_id) thread: vec3u) {
+    let vertex = item_index(thread);
+    if vertex >= launch.length {
+        return;
+    }
+    var span = Span(0u, tallies[vertex]);
+    if span.count != 0u {
+        span.first = atomicAdd(&status.links, span.count);
+        tallies[vertex] = 0u;
+    }
+    spans[vertex] = span;
+}
+
+// One thread for each vertex of each contact.
+@compute @workgroup_size(GROUP_SIZE)
+fn file_links(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let contact = index / 4u;
+    let arrival = contacts[contact].arrivals[index % 4u];
+    if arrival != NONE {
+        let pair = contacts[contact].pair;
+        arrived_links[spans[corner_of(pair_vertices(pair), index)].first + arrival] = vec2u(key_of(pair), contact);
+    }
+}
+
+fn corner_of(v: vec4u, index: u32) -> u32 {
+    let half = select(v.xy, v.zw, (index & 2u) != 0u);
+    return select(half.x, half.y, (index & 1u) != 0u);
+}
+
+fn comes_before(a: vec4u, b: vec4u) -> bool {
+    let places = vec4u(8u, 4u, 2u, 1u);
+    return dot(select(vec4u(0u), places, a < b), vec4u(1u)) > dot(select(vec4u(0u), places, b < a), vec4u(1u));
+}
+
+// A link's place is the number of the vertex's links that come before it.
+@compute @workgroup_size(GROUP_SIZE)
+fn rank_links(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    let contact = index / 4u;
+    if index >= launch.length || contacts[contact].arrivals[index % 4u] == NONE {
+        return;
+    }
+    let pair = contacts[contact].pair;
+    let key = key_of(pair);
+    let v = pair_vertices(pair);
+    let vertex = corner_of(v, index);
+    let span = spans[vertex];
+    var place = span.first;
+    var ties = 0u;
+    for (var i = span.first; i < span.first + span.count; i++) {
+        let other = arrived_links[i].x;
+        place += u32(other < key);
+        ties += u32(other == key);
+    }
+    if ties > 1u {
+        for (var i = span.first; i < span.first + span.count; i++) {
+            place += u32(arrived_links[i].x == key && comes_before(contacts[arrived_links[i].y].pair, pair));
+        }
+    }
+    let weights = contacts[contact].weights;
+    let together = (v / GROUP_SIZE == vec4u(vertex / GROUP_SIZE)) & (contacts[contact].arrivals != vec4u(NONE));
+    links[place] = Link(contact, key, contacts[contact].weights[index % 4u], sum(select(vec4f(0.0), weights, together)));
+}

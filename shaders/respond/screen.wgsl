@@ -1,0 +1,37 @@
+// Proximity: picks the suspects, the pairs that end within a thickness or are not plainly apart throughout.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(4) var<storage, read> pairs: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> suspects: array<vec4u>;
+
+fn is_suspect(pair: vec4u) -> bool {
+    let v = pair_vertices(pair);
+    let end = polygon_of(Points(vertices[v.x].end, vertices[v.y].end, vertices[v.z].end, vertices[v.w].end), pair);
+    let start = polygon_of(Points(vertices[v.x].start, vertices[v.y].start, vertices[v.z].start, vertices[v.w].start), pair);
+    let core = vertices[v.x].core + vertices[v.w].core;
+    let thickness = vertices[v.x].skin + vertices[v.w].skin;
+    if pair_kind(pair) == VERTEX_PLANE {
+        return dot(direction(face_normal(end)), end[0]) < core + CONTACT_RANGE * thickness;
+    }
+    let normal = closest_on(end, pair_kind(pair) == EDGE_EDGE).normal;
+    let error = ERROR_ROUNDINGS * ROUNDING * dot(abs(normal), max(magnitudes(start), magnitudes(end)));
+    let clearances = vec2f(least(normal * start), least(normal * end)) - core * (1.0 + 16.0 * ROUNDING) - error;
+    return clearances.y <= CONTACT_RANGE * thickness || clearances.x <= LEAST_GAP * thickness;
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn screen_pairs(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let pair = pairs[index];
+    if pair_kind(pair) != EDGE_FACE && is_suspect(pair) {
+        let slot = atomicAdd(&status.suspects, 1u);
+        if slot < arrayLength(&suspects) {
+            suspects[slot] = pair;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+// Bending by Morley's plate element. Each triangle has a constant curvature, set by how far the surface's normal at
+// its three mid-edges tilts from its own. Two triangles' tilts at an edge add up to the hinge angle; how they split it
+// is one more unknown, massless, which every linearisation relaxes a little further.
+
+struct Hinge {
+    // The edge's ends, then the far corners of its two triangles. The last is NONE at a border.
+    corners: vec4u,
+    // The sides (2 × hinge + side) at the two other edges of each triangle.
+    others: vec4u,
+    // The moment here for a unit tilt there, N·m.
+    coupling: vec4f,
+    // The moment of each side for its own unit tilt, N·m.
+    stiffness: vec2f,
+    rest_angle: f32,
+    // The first side's share of the angle while the split is 0.
+    share: f32,
+    // The change of split for a unit moment that can never overshoot.
+    relaxation: f32,
+    // s.
+    damping: f32,
+}
+
+struct Split {
+    committed: f32,
+    trial: f32,
+}
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read> hinges: array<Hinge>;
+@group(0) @binding(4) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(5) var<storage, read_write> splits: array<Split>;
+@group(0) @binding(6) var<storage, read_write> tilts: array<f32>;
+@group(0) @binding(7) var<storage, read_write> moments: array<f32>;
+
+// (cosine, sine) of the angle at which two triangles meet, not normalised. Flat is (1, 0).
+fn hinge_turn(edge: vec3f, first: vec3f, second: vec3f) -> vec2f {
+    let a = direction(cross(edge, first));
+    let b = direction(cross(second, edge));
+    return vec2f(dot(a, b), dot(cross(b, a), direction(edge)));
+}
+
+fn angle_of(turn: vec2f) -> f32 {
+    // The series keeps small angles accurate, where the built-in function need not.
+    let tangent = turn.y / max(turn.x, 1e-6);
+    let square = tangent * tangent;
+    let series = tangent * (1.0 - square * (1.0 / 3.0 - square * (1.0 / 5.0 - square / 7.0)));
+    return select(atan2(turn.y, select(turn.x, 1e-6, abs(turn.x) < 1e-6)), series, abs(turn.y) <= 0.125 * turn.x);
+}
+
+// Writes both sides' tilts, damping included.
+@compute @workgroup_size(GROUP_SIZE)
+fn measure_hinges(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let corners = hinges[index].corners;
+    var angle = 0.0;
+    if corners.w != NONE {
+        let origin = vertices[corners.x].start;
+        let moved = vertices[corners.x].shift;
+        let start = mat3x3f(
+            vertices[corners.y].start - origin,
+            vertices[corners.z].start - origin,
+            vertices[corners.w].start - origin,
+        );
+        let end = start + mat3x3f(
+            vertices[corners.y].shift - moved,
+            vertices[corners.z].shift - moved,
+            vertices[corners.w].shift - moved,
+        );
+        let before = hinge_turn(start[0], start[1], start[2]);
+        let after = hinge_turn(end[0], end[1], end[2]);
+        // Measured from the start, so that a trial which folds the hinge through itself is pushed back, not on.
+        let change = angle_of(vec2f(dot(before, after), before.x * after.y - before.y * after.x));
+        angle = angle_of(before) - hinges[index].rest_angle + change * (1.0 + hinges[index].damping / step.duration);
+    }
+    if status.searches == 1u {
+        splits[index].trial = splits[index].committed;
+    }
+    let first = hinges[index].share * angle + splits[index].trial;
+    tilts[2u * index] = first;
+    tilts[2u * index + 1u] = angle - first;
+}
+
+// Writes the moment that resists each hinge's angle, and moves its split towards balance.
+@compute @workgroup_size(GROUP_SIZE)
+fn relax_hinges(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let others = hinges[index].others;
+    let coupled = hinges[index].coupling * vec4f(tilts[others.x], tilts[others.y], tilts[others.z], tilts[others.w]);
+    let sides = hinges[index].stiffness * vec2f(tilts[2u * index], tilts[2u * index + 1u]) + coupled.xz + coupled.yw;
+    moments[index] = mix(sides.y, sides.x, hinges[index].share);
+    splits[index].trial -= hinges[index].relaxation * (sides.x - sides.y);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn commit_hinges(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index < launch.length {
+        splits[index].committed = splits[index].trial;
+    }
+}

@@ -1,0 +1,109 @@
+// Preconditioned conjugate gradients in the form of Chronopoulos and Gear, which sums once an iteration:
+// `press_contacts`, `multiply`, `choose_step` (control.wgsl), `descend`.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<storage, read> iteration: Iteration;
+@group(0) @binding(3) var<storage, read> rows: array<Row>;
+@group(0) @binding(4) var<storage, read> neighbors: array<vec2u>;
+@group(0) @binding(5) var<storage, read> blocks: array<mat3x3f>;
+@group(0) @binding(6) var<storage, read> links: array<Link>;
+@group(0) @binding(7) var<storage, read> contacts: array<Contact>;
+@group(0) @binding(8) var<storage, read_write> responses: array<vec3f>;
+// The preconditioned residual. Zero for every vertex that is not free.
+@group(0) @binding(9) var<storage, read_write> guesses: array<vec3f>;
+@group(0) @binding(10) var<storage, read_write> unknowns: array<Unknown>;
+@group(0) @binding(11) var<storage, read_write> aggregates: array<Aggregate>;
+
+const ERROR = 3u;
+const CURVATURE = 4u;
+
+// Writes each contact's resistance to the guesses.
+@compute @workgroup_size(GROUP_SIZE)
+fn press_contacts(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let v = pair_vertices(contacts[index].pair);
+    let motion = mat4x3f(guesses[v.x], guesses[v.y], guesses[v.z], guesses[v.w]) * contacts[index].weights;
+    responses[index] = resistance(contacts[index].normal, contacts[index].stiffness, contacts[index].grip, motion);
+}
+
+fn row_times_guesses(vertex: u32, own: vec3f) -> vec3f {
+    let inertia = unknowns[vertex].inertia;
+    let row = rows[vertex];
+    var image = vec3f(0.0);
+    for (var i = row.first_wing; i < row.first_corner; i++) {
+        let wing = neighbors[i];
+        image += bitcast<f32>(wing.y) * (own - guesses[wing.x & NEIGHBOR_INDEX]);
+    }
+    image = image * (1.0 + row.damping / step.duration) + inertia * own;
+    for (var i = row.first; i < row.first_wing; i++) {
+        let neighbor = neighbors[i];
+        let block = blocks[neighbor.y & NEIGHBOR_INDEX];
+        let apart = own - guesses[neighbor.x];
+        image += select(block * apart, apart * block, (neighbor.y & NEIGHBOR_FLIPPED) != 0u);
+    }
+    let first_link = unknowns[vertex].first_link;
+    let end_link = first_link + unknowns[vertex].link_count;
+    for (var i = first_link; i < end_link; i++) {
+        image += links[i].weight * responses[links[i].contact];
+    }
+    return image;
+}
+
+// Writes the matrix times the guesses, and each aggregate's sums.
+@compute @workgroup_size(GROUP_SIZE)
+fn multiply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let aggregate = group_index(group);
+    let vertex = aggregate * GROUP_SIZE + lane;
+    if aggregate * GROUP_SIZE >= launch.length {
+        return;
+    }
+    let own = guesses[vertex];
+    let image = row_times_guesses(vertex, own);
+    unknowns[vertex].image = image;
+    offer_vector(lane, 0u, image);
+    offer(lane, ERROR, dot(own, unknowns[vertex].residual));
+    offer(lane, CURVATURE, dot(own, image));
+    workgroupBarrier();
+    if lane <= CURVATURE {
+        let total = total_of(lane);
+        if lane == ERROR {
+            aggregates[aggregate].error = total;
+            aggregates[aggregate].residual = aggregates[aggregate].next_residual;
+        } else if lane == CURVATURE {
+            aggregates[aggregate].curvature = total;
+            aggregates[aggregate].search_image = aggregates[aggregate].next_search_image;
+        } else {
+            aggregates[aggregate].image[lane] = total;
+        }
+    }
+}
+
+// Takes the step, and preconditions the new residual into the guesses.
+@compute @workgroup_size(GROUP_SIZE)
+fn descend(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let aggregate = group_index(group);
+    let vertex = aggregate * GROUP_SIZE + lane;
+    if aggregate * GROUP_SIZE >= launch.length {
+        return;
+    }
+    let coarse_image = aggregates[aggregate].image + iteration.beta * aggregates[aggregate].search_image;
+    let coarse_residual = aggregates[aggregate].residual - iteration.alpha * coarse_image;
+    if lane == 0u {
+        aggregates[aggregate].next_search_image = coarse_image;
+        aggregates[aggregate].next_residual = coarse_residual;
+    }
+    let inverse = unknowns[vertex].inverse;
+    let search = guesses[vertex] + iteration.beta * unknowns[vertex].search;
+    let search_image = unknowns[vertex].image + iteration.beta * unknowns[vertex].search_image;
+    let residual = unknowns[vertex].residual - iteration.alpha * search_image;
+    unknowns[vertex].search = search;
+    unknowns[vertex].search_image = search_image;
+    unknowns[vertex].residual = residual;
+    unknowns[vertex].solution += iteration.alpha * search;
+    let guess = symmetric_times(inverse, residual) + symmetric_times(aggregates[aggregate].inverse, coarse_residual);
+    guesses[vertex] = select(vec3f(0.0), guess, inverse.diagonal.x > 0.0);
+}

@@ -1,0 +1,131 @@
+// The start and end of a substep, and the tubes that tell when the pair list must be rebuilt.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<storage, read_write> status: Status;
+@group(0) @binding(3) var<storage, read_write> vertices: array<Vertex>;
+@group(0) @binding(4) var<storage, read_write> motions: array<Motion>;
+// Where each keyframed pin or collider is at the end of the substep.
+@group(0) @binding(5) var<storage, read> drivers: array<mat4x4f>;
+@group(0) @binding(6) var<storage, read_write> tubes: array<Tube>;
+@group(0) @binding(7) var<storage, read_write> positions: array<vec4f>;
+
+// No shift is larger, m. It keeps every later product finite.
+const LARGEST_SHIFT = 1e5f;
+// An acceleration well above this is an impact, which will not happen again in the next substep, m/s².
+const SUSTAINED_ACCELERATION = 25.0f;
+// Tubes reach ahead about this many margins, and at most this many substeps.
+const HORIZON_MARGINS = 8.0f;
+const HORIZON_SUBSTEPS = 8.0f;
+
+// Cloth at rest gets none: repeating the last acceleration would keep a loosely solved vibration alive.
+fn likely_acceleration(motion: Motion) -> vec3f {
+    let size = length(motion.acceleration) / SUSTAINED_ACCELERATION;
+    let under_way = smoothstep(2.0, 8.0, length(motion.velocity) / (9.81 * step.duration));
+    return motion.acceleration * (TUNE_A * under_way * (1.0 - smoothstep(0.5, 1.5, size)));
+}
+
+// Writes the first guess of each shift, and moves pins and colliders.
+@compute @workgroup_size(GROUP_SIZE)
+fn predict(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    if index == 0u {
+        status.searches = 0u;
+        status.solved = 0u;
+        status.cg_iterations = 0u;
+        status.rebuilds = 0u;
+        atomicStore(&status.zones, 0u);
+    }
+    vertices[index].crossed = 0u;
+    let motion = motions[index];
+    if vertices[index].mass != 0.0 {
+        vertices[index].shift = step.duration * (motion.velocity + step.duration * likely_acceleration(motion));
+    } else if motion.driver != NONE {
+        let end = (drivers[motion.driver] * vec4f(vertices[index].rest, 1.0)).xyz;
+        vertices[index].end = end;
+        vertices[index].shift = end - vertices[index].start;
+    }
+}
+
+// Writes `end` from the shift, and marks the pair list stale if the vertex has left its tube.
+@compute @workgroup_size(GROUP_SIZE)
+fn place_ends(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    var shift = vertices[index].shift;
+    if !is_within(shift, LARGEST_SHIFT) {
+        atomicOr(&status.faults, FAULT_NOT_FINITE);
+        shift = vec3f(0.0);
+        vertices[index].shift = shift;
+    }
+    let start = vertices[index].start;
+    var end = start + shift;
+    if vertices[index].mass != 0.0 {
+        vertices[index].end = end;
+    } else {
+        end = vertices[index].end;
+    }
+    let margin = vertices[index].margin;
+    if margin == 0.0 {
+        return;
+    }
+    let tail = tubes[index].tail;
+    let course = tubes[index].head - tail;
+    let along = min((status.tube_age + vec2f(0.0, step.duration)) / max(status.tube_span, TINY), vec2f(1.0));
+    let strayed = max(distance(start - tail, along.x * course), distance(end - tail, along.y * course));
+    if strayed > margin && atomicLoad(&status.stale) == 0u {
+        atomicStore(&status.stale, 1u);
+    }
+    let pace = bitcast<u32>(length(shift) / margin);
+    if pace > atomicLoad(&status.fastest) {
+        atomicMax(&status.fastest, pace);
+    }
+}
+
+// Lays each tube along the present motion, continued for as many substeps as keeps the boxes small.
+@compute @workgroup_size(GROUP_SIZE)
+fn lay_tubes(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let horizon = clamp(HORIZON_MARGINS / max(bitcast<f32>(atomicLoad(&status.fastest)), 1e-3), 1.0, HORIZON_SUBSTEPS);
+    if index == 0u {
+        status.tube_age = 0.0;
+        status.tube_span = horizon * step.duration;
+    }
+    let vertex = vertices[index];
+    let head = vertex.start + horizon * (vertex.end - vertex.start);
+    let rounding = select(0.0, 32.0 * ROUNDING * largest(max(abs(vertex.start), abs(head))), vertex.margin > 0.0);
+    tubes[index] = Tube(vertex.start, vertex.core + vertex.margin * 1.0001 + rounding, head, vertex.skin);
+}
+
+// Accepts the substep.
+@compute @workgroup_size(GROUP_SIZE)
+fn commit(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    if index == 0u {
+        status.tube_age += step.duration;
+    }
+    let velocity = vertices[index].shift / step.duration;
+    motions[index].acceleration = (velocity - motions[index].velocity) / step.duration;
+    motions[index].velocity = velocity;
+    vertices[index].start = vertices[index].end;
+}
+
+// Packs the positions for the host.
+@compute @workgroup_size(GROUP_SIZE)
+fn pack_positions(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index < launch.length {
+        positions[index] = vec4f(vertices[index].start, 1.0);
+    }
+}

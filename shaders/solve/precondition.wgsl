@@ -1,0 +1,84 @@
+// Adds the contacts to each vertex's load, inverts the preconditioner's two levels and starts the iteration.
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<storage, read_write> status: Status;
+@group(0) @binding(2) var<storage, read> loads: array<Load>;
+@group(0) @binding(3) var<storage, read> spans: array<Span>;
+@group(0) @binding(4) var<storage, read> links: array<Link>;
+@group(0) @binding(5) var<storage, read> contacts: array<Contact>;
+@group(0) @binding(6) var<storage, read_write> unknowns: array<Unknown>;
+@group(0) @binding(7) var<storage, read_write> aggregates: array<Aggregate>;
+
+const RESIDUAL = 0u;
+const DIAGONAL = 3u;
+const OFF_DIAGONAL = 6u;
+const ERROR = 9u;
+const INERTIA = 10u;
+const ANCHORAGE = 11u;
+
+var<workgroup> totals: array<f32, 12>;
+
+fn total_vector(slot: u32) -> vec3f {
+    return vec3f(totals[slot], totals[slot + 1u], totals[slot + 2u]);
+}
+
+fn plus_scaled(a: Symmetric, b: Symmetric, scale: f32) -> Symmetric {
+    return Symmetric(a.diagonal + scale * b.diagonal, a.off_diagonal + scale * b.off_diagonal);
+}
+
+fn with_contacts(vertex: u32, span: Span) -> Load {
+    var load = loads[vertex];
+    for (var i = span.first; i < span.first + span.count; i++) {
+        let link = links[i];
+        let n = contacts[link.contact].normal;
+        let grip = contacts[link.contact].grip;
+        let stiffness = contacts[link.contact].stiffness;
+        let block = Symmetric(grip + (stiffness - grip) * n * n, (stiffness - grip) * n.yzx * n.zxy);
+        load.force += link.weight * contacts[link.contact].force;
+        load.stiffness = plus_scaled(load.stiffness, block, link.weight * link.weight);
+        load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
+        // Twice over, as the piece on the other side corrects itself at the same time.
+        load.anchorage += 2.0 * abs(link.weight) * max(stiffness, grip);
+    }
+    if loops_were_cut(span.count >> 31u) {
+        atomicOr(&status.faults, FAULT_LOOP_CUT_SHORT);
+    }
+    return load;
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let aggregate = group_index(group);
+    let vertex = aggregate * GROUP_SIZE + lane;
+    if aggregate * GROUP_SIZE >= launch.length {
+        return;
+    }
+    let span = spans[vertex];
+    let load = with_contacts(vertex, span);
+    let inverse = symmetric_inverse(load.stiffness);
+    let none = vec3f(0.0);
+    unknowns[vertex] = Unknown(load.force, load.inertia, none, span.first, none, span.count, none, none, inverse);
+
+    offer_vector(lane, RESIDUAL, load.force);
+    offer_vector(lane, DIAGONAL, load.aggregate_stiffness.diagonal);
+    offer_vector(lane, OFF_DIAGONAL, load.aggregate_stiffness.off_diagonal);
+    offer(lane, ERROR, dot(load.force, symmetric_times(inverse, load.force)));
+    offer(lane, INERTIA, load.inertia);
+    offer(lane, ANCHORAGE, load.anchorage);
+    workgroupBarrier();
+    if lane <= ANCHORAGE {
+        totals[lane] = total_of(lane);
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        let residual = total_vector(RESIDUAL);
+        // Rounding in a sum of large terms of both signs must not take the block below the inertia.
+        let diagonal = max(total_vector(DIAGONAL), vec3f(totals[INERTIA]));
+        let coarse = symmetric_inverse(Symmetric(diagonal * TUNE_C, total_vector(OFF_DIAGONAL) * TUNE_C));
+        let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
+        aggregates[aggregate] = Aggregate(
+            residual, error, none, 0.0, none, totals[INERTIA],
+            residual, totals[ANCHORAGE], none, coarse,
+        );
+    }
+}

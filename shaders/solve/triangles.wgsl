@@ -1,0 +1,113 @@
+// Each triangle's forces on its corners (stretch, shear, bending, air) and its second derivatives.
+
+struct Triangle {
+    corners: vec3u,
+    // At rest, m².
+    area: f32,
+    // The hinges at the edges from corner i to i + 1.
+    hinges: vec3u,
+    // The fabric's relaxation time, s.
+    damping: f32,
+    // The weights of the edges from corner 0 to 1 and to 2 that give the unit warp, and the unit weft, at rest.
+    warp_weights: vec2f,
+    weft_weights: vec2f,
+    warp: Yarn,
+    weft: Yarn,
+    // N/m.
+    shear: f32,
+    // 0 for none.
+    strain_limit: f32,
+}
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<uniform> air: Air;
+@group(0) @binding(3) var<storage, read> triangles: array<Triangle>;
+@group(0) @binding(4) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(5) var<storage, read> moments: array<f32>;
+@group(0) @binding(6) var<storage, read_write> tangents: array<Tangent>;
+@group(0) @binding(7) var<storage, read_write> corner_forces: array<CornerForce>;
+
+// Bending forces stop growing once a triangle is squashed below this share of its area.
+const SQUASHED_AREA = 0.3f;
+
+fn wind_at(place: vec3f) -> vec3f {
+    var wind = air.wind;
+    for (var wave = 0u; wave < GUST_WAVES; wave++) {
+        wind += air.gust_velocities[wave].xyz * sin(dot(air.gust_waves[wave], vec4f(place, 1.0)));
+    }
+    return wind;
+}
+
+// Warp, weft and shear.
+fn strains_of(warp: vec3f, weft: vec3f) -> vec3f {
+    return vec3f(length(warp) - 1.0, length(weft) - 1.0, dot(warp, weft));
+}
+
+fn stresses_of(triangle: Triangle, strains: vec3f) -> vec3f {
+    return vec3f(
+        yarn_stress(triangle.warp, strains.x),
+        yarn_stress(triangle.weft, strains.y),
+        shear_stress(triangle.shear, strains.z),
+    );
+}
+
+// The size of the force along the normal on corners 1 and 2. A corner that lifts turns all three hinges.
+fn bending_forces(triangle: Triangle, edges: mat2x3f, area: f32) -> vec2f {
+    let turning = moments[triangle.hinges.x] * direction(edges[0])
+        + moments[triangle.hinges.y] * direction(edges[1] - edges[0])
+        - moments[triangle.hinges.z] * direction(edges[1]);
+    return vec2f(dot(edges[1], turning), -dot(edges[0], turning)) / (2.0 * max(area, SQUASHED_AREA * triangle.area));
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let triangle = triangles[index];
+    let corners = triangle.corners;
+    let origin = vertices[corners.x].start;
+    let moved = vertices[corners.x].shift;
+    let start = mat2x3f(vertices[corners.y].start - origin, vertices[corners.z].start - origin);
+    let change = mat2x3f(vertices[corners.y].shift - moved, vertices[corners.z].shift - moved);
+    let edges = start + change;
+    let warp = edges * triangle.warp_weights;
+    let weft = edges * triangle.weft_weights;
+
+    // Damping follows the rate of stress, so rigid motion has none.
+    let viscosity = triangle.damping / step.duration;
+    let strains = strains_of(warp, weft);
+    let before = stresses_of(triangle, strains_of(start * triangle.warp_weights, start * triangle.weft_weights));
+    let stresses = (1.0 + viscosity) * stresses_of(triangle, strains) - viscosity * before;
+    let stiffnesses = (1.0 + viscosity) * vec3f(
+        yarn_tangent(triangle.warp, strains.x),
+        yarn_tangent(triangle.weft, strains.y),
+        shear_tangent(triangle.shear, strains.z),
+    );
+
+    let lengths = vec3f(max(strains.xy + 1.0, vec2f(0.01)), 1.0);
+    let pulls = triangle.area * stresses / lengths;
+    let rates = triangle.area * stiffnesses / (lengths * lengths);
+    tangents[index] = Tangent(warp, rates.x, weft, rates.y, tensile_part(pulls), rates.z);
+
+    let on_warp = pulls.x * warp + pulls.z * weft;
+    let on_weft = pulls.y * weft + pulls.z * warp;
+    let normal = direction(cross(edges[0], edges[1]));
+    let area = 0.5 * dot(normal, cross(edges[0], edges[1]));
+    let bending = bending_forces(triangle, edges, area);
+    let second = normal * bending.x - on_warp * triangle.warp_weights.x - on_weft * triangle.weft_weights.x;
+    let third = normal * bending.y - on_warp * triangle.warp_weights.y - on_weft * triangle.weft_weights.y;
+
+    var blown = vec4f(0.0);
+    if air.density > 0.0 {
+        let velocity = (moved + (change[0] + change[1]) / 3.0) / step.duration;
+        let flow = wind_at(origin + (start[0] + start[1]) / 3.0) - velocity;
+        blown = air_force(air.density, flow, normal, area) / 3.0;
+    }
+    let air_stiffness = blown.w / step.duration;
+    corner_forces[3u * index] = CornerForce(blown.xyz - second - third, air_stiffness);
+    corner_forces[3u * index + 1u] = CornerForce(blown.xyz + second, air_stiffness);
+    corner_forces[3u * index + 2u] = CornerForce(blown.xyz + third, air_stiffness);
+}

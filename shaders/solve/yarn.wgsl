@@ -1,0 +1,46 @@
+// The stress-strain laws of a woven sheet. Stresses are N/m.
+
+struct Yarn {
+    stiffness: f32,
+    // The compressive strain at which a strip as long as the triangle would buckle.
+    buckling_strain: f32,
+    // The stiffness beyond that. It stands in for folds too fine for the mesh, which would otherwise lock.
+    buckled_stiffness: f32,
+}
+
+// The compressive strain and the shear at which jamming has doubled the stress. It keeps triangles from collapsing.
+const JAMMED_STRAIN = 0.25f;
+const JAMMED_SHEAR = 0.6f;
+// Newton's method sees the stiffness fade over this much strain, or it would leap to and fro across the kink.
+const BUCKLING_BLUR = TUNE_B;
+
+fn yarn_stress(yarn: Yarn, strain: f32) -> f32 {
+    let buckled = min(strain + yarn.buckling_strain, 0.0);
+    let jam = buckled / JAMMED_STRAIN;
+    return yarn.stiffness * max(strain, -yarn.buckling_strain) + yarn.buckled_stiffness * buckled * (1.0 + jam * jam);
+}
+
+fn yarn_tangent(yarn: Yarn, strain: f32) -> f32 {
+    let buckled = min(strain + yarn.buckling_strain, 0.0);
+    let jam = buckled / JAMMED_STRAIN;
+    let blur = buckled / BUCKLING_BLUR;
+    return mix(yarn.buckled_stiffness * (1.0 + 3.0 * jam * jam), yarn.stiffness, 1.0 / (1.0 + blur * blur));
+}
+
+fn shear_stress(stiffness: f32, shear: f32) -> f32 {
+    return stiffness * shear * (1.0 + shear * shear / (JAMMED_SHEAR * JAMMED_SHEAR));
+}
+
+fn shear_tangent(stiffness: f32, shear: f32) -> f32 {
+    return stiffness * (1.0 + 3.0 * shear * shear / (JAMMED_SHEAR * JAMMED_SHEAR));
+}
+
+// The part of a 2 x 2 stress (warp, weft, mixed) that is tension.
+fn tensile_part(stress: vec3f) -> vec3f {
+    let mean = 0.5 * (stress.x + stress.y);
+    let half_difference = 0.5 * (stress.x - stress.y);
+    let radius = length(vec2f(half_difference, stress.z));
+    let principal = max(vec2f(mean + radius, mean - radius), vec2f(0.0));
+    let share = (principal.x - principal.y) / max(2.0 * radius, TINY);
+    return vec3f(vec2f(0.5 * (principal.x + principal.y)), 0.0) + share * vec3f(half_difference, -half_difference, stress.z);
+}
