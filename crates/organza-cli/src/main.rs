@@ -1,3 +1,47 @@
 //! The `organza` command.
 
-fn main() {}
+mod commands;
+mod console;
+mod failure;
+mod interrupt;
+mod options;
+mod outputs;
+mod pictures;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use console::Console;
+
+const EXAMPLES: &str = "\
+Examples:
+  organza run drape --out drape.gif      simulate a built-in scene and watch it
+  organza scenes flag > flag.toml        start a scene of your own
+  organza run flag.toml --out flag.npz   get its vertices as NumPy arrays
+
+Exit status: 0 done, 1 the run failed, 2 the input or the call is wrong, 130 interrupted.";
+
+/// Simulates cloth on the GPU, with nothing ever crossing.
+#[derive(Parser)]
+#[command(name = "organza", version, arg_required_else_help = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Report as one JSON object on stdout
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::new(arguments.json);
+    match arguments.command.execute(&console) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            console.fail(&failure);
+            ExitCode::from(failure.status())
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The commands, one to a file.
+
+mod adapters;
+mod run;
+mod scenes;
+
+use clap::Subcommand;
+
+use crate::console::Console;
+use crate::failure::Result;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(run::Run),
+    Scenes(scenes::Scenes),
+    Adapters(adapters::Adapters),
+}
+
+impl Command {
+    pub fn execute(self, console: &Console) -> Result {
+        match self {
+            Self::Run(command) => command.execute(console),
+            Self::Scenes(command) => command.execute(console),
+            Self::Adapters(command) => command.execute(console),
+        }
+    }
+}

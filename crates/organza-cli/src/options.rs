@@ -1,0 +1,51 @@
+//! Options that several commands share.
+
+use std::path::Path;
+
+use clap::Args;
+use organza::{Gpu, Scene};
+
+use crate::failure::Result;
+
+#[derive(Args)]
+pub struct SceneOptions {
+    /// Simulate this many frames instead of the scene's own number
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+    /// Change a key of the scene, such as cloth.0.fabric=silk; an empty value removes it. May repeat
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl SceneOptions {
+    /// Opens a file or built-in scene with these changes.
+    pub fn open(&self, scene: &Path) -> Result<Scene> {
+        let mut scene = Scene::open(scene, &self.settings)?;
+        if let Some(frames) = self.frames {
+            scene.set_frames(frames);
+        }
+        Ok(scene)
+    }
+}
+
+#[derive(Args)]
+pub struct AdapterOption {
+    /// Compute on this adapter: an index or part of a name from `organza adapters`
+    #[arg(long, value_name = "INDEX|NAME")]
+    adapter: Option<String>,
+}
+
+impl AdapterOption {
+    pub fn open(&self) -> Result<Gpu> {
+        Ok(self.adapter.as_deref().map_or_else(Gpu::new, Gpu::with_adapter)?)
+    }
+}
+
+/// Reads a picture's size, such as `800x600`.
+pub fn picture_size(text: &str) -> Result<[u32; 2], String> {
+    const LARGEST: u32 = 8192;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST).contains(side));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| format!("expected WIDTHxHEIGHT in pixels, such as 800x600, each from 1 to {LARGEST}"))
+}
