@@ -1,6 +1,7 @@
 //! NumPy's archive: a zip file with an `.npy` for each array.
 
 use std::io::{self, Seek, Write};
+use std::mem::ManuallyDrop;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -10,7 +11,8 @@ use crate::Form;
 
 pub(super) fn write(recording: &Recording, file: impl Write + Seek) -> io::Result<()> {
     let (scene, frames) = (recording.scene(), recording.len());
-    let mut archive = Archive(ZipWriter::new(file));
+    // Dropped after a failure, the zip writer would try to finish the file and print its own complaint.
+    let mut archive = ManuallyDrop::new(Archive(ZipWriter::new(file)));
     archive.begin("time", "<f8", &[frames])?;
     (0..frames).try_for_each(|frame| archive.0.write_all(&recording.time(frame)?.to_le_bytes()))?;
 
@@ -23,7 +25,7 @@ pub(super) fn write(recording: &Recording, file: impl Write + Seek) -> io::Resul
         archive
             .object(collider.name, mesh, frames, |frame| Ok(collider.place(mesh.points(), recording.time(frame)?)))?;
     }
-    archive.0.finish()?;
+    ManuallyDrop::into_inner(archive).0.finish()?;
     Ok(())
 }
 

@@ -26,7 +26,7 @@ impl Recording {
     /// An empty recording of `scene`, kept in `folder`. Prefer the results' folder: the temporary one may be in memory.
     pub fn new(scene: &Scene, folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
-        let file = tempfile::tempfile_in(&folder).map_err(|cause| Error::Write { path: folder.clone(), cause })?;
+        let file = tempfile::tempfile_in(&folder).map_err(|cause| cannot_keep(&folder, &cause))?;
         let mut offsets = vec![TIME_BYTES];
         for (index, cloth) in scene.cloths().enumerate() {
             offsets.push(offsets[index] + cloth.mesh.points().len() as u64 * POINT_BYTES);
@@ -48,7 +48,7 @@ impl Recording {
             file.write_all(&time.to_ne_bytes())?;
             cloths.iter().try_for_each(|points| file.write_all(bytemuck::cast_slice(points)))
         })
-        .map_err(|cause| Error::Write { path: self.folder.clone(), cause })?;
+        .map_err(|cause| cannot_keep(&self.folder, &cause))?;
         self.frames += 1;
         Ok(())
     }
@@ -97,4 +97,9 @@ impl Recording {
         file.seek(SeekFrom::Start(frame as u64 * frame_bytes + offset))?;
         action(&mut file)
     }
+}
+
+fn cannot_keep(folder: &Path, cause: &io::Error) -> Error {
+    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    Error::Failed(format!("cannot keep the frames on disk in {}: {cause}", folder.display()))
 }
