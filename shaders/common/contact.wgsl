@@ -18,6 +18,8 @@ struct Contact {
     flags: u32,
     // How much the gap had to open then to be safe from CCD, m.
     shortfall: f32,
+    // How each element resists tilting about the contact, N/m: the point of contact rolls against the tilt.
+    rocking: vec2f,
 }
 
 // It was linearised at a time of impact, not at the end of the substep.
@@ -28,7 +30,8 @@ const CONTACT_HIT = 2u;
 const CONTACT_TOUCHING = 4u;
 
 struct Link {
-    contact: u32,
+    // 4 × contact + the vertex's place in the pair.
+    corner: u32,
     // A hash of the pair. A vertex's links are ordered by it, so that sums do not depend on thread timing.
     key: u32,
     weight: f32,
@@ -45,6 +48,11 @@ fn key_of(pair: vec4u) -> u32 {
     let mixed = pair * vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu);
     let folded = mixed ^ (mixed >> vec4u(15u));
     return folded.x + 3u * folded.y + 5u * folded.z + 7u * folded.w;
+}
+
+// The rocking stiffness of each of the pair's vertices.
+fn rocking_of(rocking: vec2f, edges: bool) -> vec4f {
+    return select(rocking.xyyy, rocking.xxyy, edges);
 }
 
 // The force with which a contact resists a relative motion.

@@ -25,8 +25,8 @@ fn find_earlier(pair: vec4u, vertex: u32) -> u32 {
         high = select(middle, high, below);
     }
     for (; low < span.first + span.count && earlier_links[low].key == key; low++) {
-        if all(earlier_contacts[earlier_links[low].contact].pair == pair) {
-            return earlier_links[low].contact;
+        if all(earlier_contacts[earlier_links[low].corner / 4u].pair == pair) {
+            return earlier_links[low].corner / 4u;
         }
     }
     return NONE;
@@ -90,8 +90,18 @@ fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: 
         (*contact).stiffness = stiffness;
         (*contact).force = pressure * normal + rub.xyz;
         (*contact).grip = rub.w;
+        (*contact).rocking = vec2f(pressing);
     }
     return acts;
+}
+
+// An element that tilts on a round core rolls into it, and one that tilts while it slides climbs. Newton's method
+// overshoots, and rocks to and fro, unless it sees that.
+fn rocking_per_force(c: Polygon, edges: bool, core: f32) -> vec2f {
+    let sides = vec2f(distance(c[0], c[1]), distance(c[0], c[3]));
+    let height = length(face_normal(c)) / max(max(sides.x, sides.y), max(distance(c[1], c[3]), TINY));
+    let widths = max(select(vec2f(1e9, height), sides, edges), vec2f(0.1 * max(sides.x, sides.y) + 1e-9));
+    return (1.5 * core / widths + 2.0) / widths;
 }
 
 fn arrive(vertex: u32, mass: f32) -> u32 {
@@ -153,7 +163,7 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
 
     let masses = vec4f(vertices[v.x].mass, vertices[v.y].mass, vertices[v.z].mass, vertices[v.w].mass);
     let shifts = Points(vertices[v.x].shift, vertices[v.y].shift, vertices[v.z].shift, vertices[v.w].shift);
-    var contact = Contact(pair, vec4u(NONE), weights_at(meeting.at, edges), meeting.normal, 0.0, vec3f(0.0), 0.0, vec3f(0.0), meeting.flags, 0.0);
+    var contact = Contact(pair, vec4u(NONE), weights_at(meeting.at, edges), meeting.normal, 0.0, vec3f(0.0), 0.0, vec3f(0.0), meeting.flags, 0.0, vec2f(0.0));
     if retained {
         contact.weights = earlier_contacts[earlier].weights;
         contact.normal = earlier_contacts[earlier].normal;
@@ -174,6 +184,9 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     // Pins and colliders alone decide a gap whose free vertices have next to no weight.
     let leverage = dot(abs(contact.weights), sign(masses));
     let acts = leverage > 0.01 && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction);
+    if acts {
+        contact.rocking = max(vec2f(dot(contact.force, contact.normal)), contact.rocking) * rocking_per_force(end, edges, core);
+    }
     if acts || (contact.flags & (CONTACT_HIT | CONTACT_TOUCHING)) != 0u {
         record(contact, masses);
     }

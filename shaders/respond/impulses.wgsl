@@ -43,7 +43,7 @@ fn apply_impulses(@builtin(global_invocation_id) thread: vec3u) {
     let span = spans[vertex];
     var total = vec3f(0.0);
     for (var i = span.first; i < span.first + span.count; i++) {
-        total += links[i].weight * responses[links[i].contact];
+        total += links[i].weight * responses[links[i].corner / 4u];
     }
     vertices[vertex].shift += total / vertices[vertex].mass;
 }

@@ -75,5 +75,5 @@ fn rank_links(@builtin(global_invocation_id) thread: vec3u) {
     }
     let weights = contacts[contact].weights;
     let together = (v / GROUP_SIZE == vec4u(vertex / GROUP_SIZE)) & (contacts[contact].arrivals != vec4u(NONE));
-    links[place] = Link(contact, key, contacts[contact].weights[index % 4u], sum(select(vec4f(0.0), weights, together)));
+    links[place] = Link(index, key, contacts[contact].weights[index % 4u], sum(select(vec4f(0.0), weights, together)));
 }

@@ -18,16 +18,25 @@
 const ERROR = 3u;
 const CURVATURE = 4u;
 
-// Writes each contact's resistance to the guesses.
+// Writes each contact's resistance to the guesses, for each of its vertices.
 @compute @workgroup_size(GROUP_SIZE)
 fn press_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let index = item_index(thread);
     if index >= launch.length {
         return;
     }
-    let v = pair_vertices(contacts[index].pair);
-    let motion = mat4x3f(guesses[v.x], guesses[v.y], guesses[v.z], guesses[v.w]) * contacts[index].weights;
-    responses[index] = resistance(contacts[index].normal, contacts[index].stiffness, contacts[index].grip, motion);
+    let contact = contacts[index];
+    let v = pair_vertices(contact.pair);
+    let edges = pair_kind(contact.pair) == EDGE_EDGE;
+    let motions = mat4x3f(guesses[v.x], guesses[v.y], guesses[v.z], guesses[v.w]);
+    let force = resistance(contact.normal, contact.stiffness, contact.grip, motions * contact.weights);
+    let lifts = contact.normal * motions;
+    let levels = select(vec4f(lifts.x, vec3f((lifts.y + lifts.z + lifts.w) / 3.0)), 0.5 * (lifts + lifts.yxwz), edges);
+    let rocks = rocking_of(contact.rocking, edges) * (lifts - levels);
+    responses[4u * index] = contact.weights.x * force + rocks.x * contact.normal;
+    responses[4u * index + 1u] = contact.weights.y * force + rocks.y * contact.normal;
+    responses[4u * index + 2u] = contact.weights.z * force + rocks.z * contact.normal;
+    responses[4u * index + 3u] = contact.weights.w * force + rocks.w * contact.normal;
 }
 
 fn row_times_guesses(vertex: u32, own: vec3f) -> vec3f {
@@ -48,7 +57,7 @@ fn row_times_guesses(vertex: u32, own: vec3f) -> vec3f {
     let first_link = unknowns[vertex].first_link;
     let end_link = first_link + unknowns[vertex].link_count;
     for (var i = first_link; i < end_link; i++) {
-        image += links[i].weight * responses[links[i].contact];
+        image += responses[links[i].corner];
     }
     return image;
 }

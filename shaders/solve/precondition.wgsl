@@ -30,11 +30,14 @@ fn with_contacts(vertex: u32, span: Span) -> Load {
     var load = loads[vertex];
     for (var i = span.first; i < span.first + span.count; i++) {
         let link = links[i];
-        let n = contacts[link.contact].normal;
-        let grip = contacts[link.contact].grip;
-        let stiffness = contacts[link.contact].stiffness;
+        let contact = contacts[link.corner / 4u];
+        let n = contact.normal;
+        let grip = contact.grip;
+        let stiffness = contact.stiffness;
+        let rocking = 0.5 * max(contact.rocking.x, contact.rocking.y);
+        load.stiffness = plus_scaled(load.stiffness, Symmetric(n * n, n.yzx * n.zxy), rocking);
         let block = Symmetric(grip + (stiffness - grip) * n * n, (stiffness - grip) * n.yzx * n.zxy);
-        load.force += link.weight * contacts[link.contact].force;
+        load.force += link.weight * contact.force;
         load.stiffness = plus_scaled(load.stiffness, block, link.weight * link.weight);
         load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
         // Twice over, as the piece on the other side corrects itself at the same time.

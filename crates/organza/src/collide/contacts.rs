@@ -67,7 +67,7 @@ impl Collisions {
             workspace.allocate::<Link>(links, 4 * length)?;
         }
         workspace.allocate::<[u32; 2]>("arrived_links", 4 * length)?;
-        workspace.allocate::<Vec4>("responses", length)
+        workspace.allocate::<Vec4>("responses", 4 * length)
     }
 
     fn bind_latest(&self, workspace: &mut Workspace, names: [&'static str; 3]) {

@@ -65,7 +65,7 @@ shared! {
         Piece { correction: Vec3, first_aggregate: u32, end_aggregate: u32, padding: [u32; 3] }
         Contact {
             pair: [u32; 4], arrivals: [u32; 4], weights: [f32; 4], normal: Vec3, stiffness: f32, force: Vec3, grip: f32,
-            moved: Vec3, flags: u32, shortfall: f32, padding: [u32; 3],
+            moved: Vec3, flags: u32, shortfall: f32, padding: u32, rocking: [f32; 2],
         }
         Hit { pair: [u32; 4], time: f32, padding: [u32; 3] }
         Status {
