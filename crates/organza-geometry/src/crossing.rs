@@ -3,8 +3,8 @@
 use glam::DVec3;
 use robust::{Coord, Coord3D};
 
+use crate::bounds::{Aabb, Volume};
 use crate::primitives::{Primitives, edges};
-use crate::tree::{Aabb, Volume};
 
 /// An edge that passes through a triangle or touches it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,6 +4,8 @@
 //! [`passages`] where they touch on the way from one instant to the next. Both judge the GPU's work, so they share
 //! no code with it.
 //!
+//! [`bounds`] has bounding volumes and their trees. [`world`] moves balls and a walker among static surfaces.
+//!
 //! ```
 //! use organza_geometry::{Mesh, crossings, passages};
 //!
@@ -17,6 +19,7 @@
 //! # Ok::<(), organza_geometry::MeshError>(())
 //! ```
 
+pub mod bounds;
 mod contact;
 mod crossing;
 mod error;
@@ -26,7 +29,7 @@ mod passage;
 mod primitives;
 mod queries;
 mod read;
-mod tree;
+pub mod world;
 
 pub use contact::{PairKind, first_contact};
 pub use crossing::{Crossing, crossings};

@@ -1,6 +1,6 @@
 //! The vertices, edges and triangles of surfaces, and the pairs of them that are near enough to test.
 
-use crate::tree::{Tree, Volume};
+use crate::bounds::{Tree, Volume};
 
 /// Each edge of `triangles` once, with its lower vertex first.
 pub fn edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {

@@ -4,7 +4,7 @@ mod builder;
 mod gltf;
 mod obj;
 mod ply;
-mod polygon;
+pub(crate) mod polygon;
 mod stl;
 pub(crate) mod text;
 

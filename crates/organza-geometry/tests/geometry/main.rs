@@ -1,5 +1,7 @@
 //! The crate as its users see it, in one program so that it links once.
 
+mod balls;
+mod bounds;
 mod contacts;
 mod crossings;
 mod damage;
@@ -9,4 +11,8 @@ mod obj;
 mod ply_stl;
 mod published;
 mod queries;
+mod rooms;
 mod support;
+mod sweeps;
+mod walkers;
+mod worlds;
