@@ -28,13 +28,15 @@ pub struct Module {
 pub struct Shape {
     /// Consecutive items that one thread scans or sorts.
     pub items_per_thread: u32,
+    /// Threads that run in step. Their rows of the matrix are interleaved, so that it is read in order.
+    pub slice: u32,
 }
 
 impl Shape {
     /// Barriers are dear on a CPU, so each thread does much between them.
-    pub const SOFTWARE: Self = Self { items_per_thread: 32 };
+    pub const SOFTWARE: Self = Self { items_per_thread: 32, slice: 8 };
     /// A GPU wants more threads, and reads that lie closer together.
-    pub const HARDWARE: Self = Self { items_per_thread: 16 };
+    pub const HARDWARE: Self = Self { items_per_thread: 16, slice: 16 };
 
     /// Items that one workgroup scans or sorts.
     pub fn tile_size(self) -> u32 {
@@ -46,11 +48,31 @@ impl Shape {
             ("GROUP_SIZE", GROUP_SIZE),
             ("GROUPS_PER_ROW", GROUPS_PER_ROW),
             ("ITEMS_PER_THREAD", self.items_per_thread),
+            ("SLICE", self.slice),
             ("TILE_SIZE", self.tile_size()),
         ];
         let launches = Planned::NAMES.iter().copied().zip(0..);
         sizes.into_iter().chain(launches).map(|(name, value)| format!("const {name} = {value}u; ")).collect::<String>()
-        + &[("A",1.0),("B",0.003),("C",1.0),("D",4.0),("E",0.1),("F",0.3),("G",4.0),("H",0.125),("I",0.005),("J",4.0),("K",0.5),("L",1.0),("M",1.0),("N",1.0)].map(|(n,d): (&str, f64)| format!("const TUNE_{n} = {:?}f; ", std::env::var(format!("T{n}")).map_or(d, |v| v.parse().unwrap()))).concat()
+            + &[
+                ("A", 1.0),
+                ("B", 0.003),
+                ("C", 1.0),
+                ("D", 4.0),
+                ("E", 0.1),
+                ("F", 0.3),
+                ("G", 4.0),
+                ("H", 0.125),
+                ("I", 0.005),
+                ("J", 4.0),
+                ("K", 0.5),
+                ("L", 1.0),
+                ("M", 1.0),
+                ("N", 1.0),
+            ]
+            .map(|(n, d): (&str, f64)| {
+                format!("const TUNE_{n} = {:?}f; ", std::env::var(format!("T{n}")).map_or(d, |v| v.parse().unwrap()))
+            })
+            .concat()
     }
 }
 
@@ -88,10 +110,12 @@ impl Module {
             }
             message
         };
-        let module = naga::front::wgsl::parse_str(&source).map_err(|error| complain(error.location(&source), &error))?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
-            .validate(&module)
-            .map_err(|error| complain(error.spans().last().map(|(span, _)| span.location(&source)), error.as_inner()))?;
+        let module =
+            naga::front::wgsl::parse_str(&source).map_err(|error| complain(error.location(&source), &error))?;
+        let info =
+            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
+                complain(error.spans().last().map(|(span, _)| span.location(&source)), error.as_inner())
+            })?;
         Ok(Composed { source, module, info })
     }
 
@@ -109,7 +133,10 @@ impl Module {
 }
 
 fn live(file: &File) -> String {
-    std::env::var("LIVE").ok().and_then(|dir| std::fs::read_to_string(format!("{dir}/{}", file.name)).ok()).unwrap_or(file.text.into())
+    std::env::var("LIVE")
+        .ok()
+        .and_then(|dir| std::fs::read_to_string(format!("{dir}/{}", file.name)).ok())
+        .unwrap_or(file.text.into())
 }
 
 #[cfg(test)]

@@ -40,7 +40,7 @@ pub const MODULES: &[Module] = modules![
     ],
     ["solve/types.wgsl", "solve/motion.wgsl"],
     ["solve/bending.wgsl"],
-    ["solve/types.wgsl", "solve/yarn.wgsl", "solve/air.wgsl", "solve/triangles.wgsl"],
+    ["solve/types.wgsl", "solve/yarn.wgsl", "solve/strain_limit.wgsl", "solve/air.wgsl", "solve/triangles.wgsl"],
     ["solve/types.wgsl", "solve/assemble.wgsl"],
     ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/precondition.wgsl"],
     ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/cg.wgsl"],

@@ -66,8 +66,10 @@ fn boxes_apart_on(a: SweptFace, b: SweptFace, axis: u32) -> u32 {
     let a_heads = transpose(a.heads)[axis];
     let b_tails = transpose(b.tails)[axis];
     let b_heads = transpose(b.heads)[axis];
-    return pairs_above(max(a_tails, a_heads) + a.radii, min(b_tails, b_heads) - b.radii)
-        | pairs_above(a.radii - min(a_tails, a_heads), -max(b_tails, b_heads) - b.radii);
+    let a_pad = a.radii + a.skin;
+    let b_pad = b.radii + b.skin;
+    return pairs_above(max(a_tails, a_heads) + a_pad, min(b_tails, b_heads) - b_pad)
+        | pairs_above(a_pad - min(a_tails, a_heads), -max(b_tails, b_heads) - b_pad);
 }
 
 // Two faces as seen from a's first corner, and how far each corner of a (a column) must stay from each of b.
@@ -156,9 +158,11 @@ fn element_pair(face_pair: vec2u, a: vec3u, b: vec3u, bit: u32) -> vec4u {
     return select(select(edge_face, edge_edge, row < 5u), vertex_face, row < 2u);
 }
 
-fn count_overlaps(count: u32) {
-    if count != 0u && atomicAdd(&status.box_overlaps, count) > NONE - count {
-        atomicAdd(&status.box_overlaps_high, 1u);
+const EDGE_EDGE_BITS = 511u << 6u;
+
+fn count_overlaps(word: u32, count: u32) {
+    if count != 0u && atomicAdd(&status.box_overlaps[word], count) > NONE - count {
+        atomicAdd(&status.box_overlaps[word + 1u], 1u);
     }
 }
 
@@ -180,7 +184,8 @@ fn pair_elements(@builtin(global_invocation_id) thread: vec3u) {
     if broad.count_overlaps != 0u {
         kept &= ~(boxes_apart_on(swept_a, swept_b, 0u) | boxes_apart_on(swept_a, swept_b, 1u)
             | boxes_apart_on(swept_a, swept_b, 2u));
-        count_overlaps(countOneBits(kept));
+        count_overlaps(0u, countOneBits(kept & ~EDGE_EDGE_BITS));
+        count_overlaps(2u, countOneBits(kept & EDGE_EDGE_BITS));
     }
     if broad.keep_overlaps == 0u {
         let e = encounter_of(swept_a, swept_b, a.corners, b.corners);

@@ -20,6 +20,8 @@ struct Contact {
     shortfall: f32,
     // How each element resists tilting about the contact, N/m: the point of contact rolls against the tilt.
     rocking: vec2f,
+    // The force about which the law was linearised: across the normal, then along it, N.
+    carried: vec4f,
 }
 
 // It was linearised at a time of impact, not at the end of the substep.

@@ -46,6 +46,10 @@ fn symmetric_part(m: mat3x3f) -> Symmetric {
     return Symmetric(vec3f(m[0].x, m[1].y, m[2].z), 0.5 * off_diagonal);
 }
 
+fn plus_scaled(a: Symmetric, b: Symmetric, scale: f32) -> Symmetric {
+    return Symmetric(a.diagonal + scale * b.diagonal, a.off_diagonal + scale * b.off_diagonal);
+}
+
 fn symmetric_times(m: Symmetric, v: vec3f) -> vec3f {
     return m.diagonal * v + m.off_diagonal.zxy * v.yzx + m.off_diagonal.yzx * v.zxy;
 }

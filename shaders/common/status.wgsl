@@ -34,9 +34,8 @@ struct Status {
     levels: atomic<u32>,
 
     face_pairs: atomic<u32>,
-    // Pairs whose swept boxes overlap, where they are counted, in two words.
-    box_overlaps: atomic<u32>,
-    box_overlaps_high: atomic<u32>,
+    // Pairs whose swept boxes overlap, where they are counted: those with a face, then edge-edge. Two words each.
+    box_overlaps: array<atomic<u32>, 4>,
     pairs: atomic<u32>,
     suspects: atomic<u32>,
     contacts: atomic<u32>,

@@ -24,6 +24,7 @@ struct Hit {
 // Hands one batch's pairs to a test, and empties the list for the next.
 @compute @workgroup_size(1)
 fn plan_tests() {
+    atomicStore(&status.hits, 0u);
     let demand = atomicExchange(&status.pairs, 0u);
     status.pair_demand = max(status.pair_demand, demand);
     planned[OVER_PAIRS].launch = launch_over(min(demand, arrayLength(&pairs)), GROUP_SIZE);

@@ -37,12 +37,13 @@ fn carried_force(earlier: u32, shifts: Points) -> vec4f {
     if earlier == NONE {
         return vec4f(0.0);
     }
-    let normal = earlier_contacts[earlier].normal;
-    var force = earlier_contacts[earlier].force;
-    if status.solved != 0u {
-        let motion = shifts * earlier_contacts[earlier].weights - earlier_contacts[earlier].moved;
-        force -= resistance(normal, earlier_contacts[earlier].stiffness, earlier_contacts[earlier].grip, motion);
+    if status.solved == 0u {
+        return earlier_contacts[earlier].carried;
     }
+    let normal = earlier_contacts[earlier].normal;
+    let motion = shifts * earlier_contacts[earlier].weights - earlier_contacts[earlier].moved;
+    let force = earlier_contacts[earlier].force
+        - resistance(normal, earlier_contacts[earlier].stiffness, earlier_contacts[earlier].grip, motion);
     let pressing = dot(force, normal);
     return select(vec4f(0.0), vec4f(force - pressing * normal, pressing), pressing > 0.0);
 }
@@ -71,7 +72,7 @@ fn is_swept(v: vec4u) -> bool {
 }
 
 // Fills in the contact's force and stiffness. Returns whether it acts.
-fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: vec4f, friction: f32) -> bool {
+fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: vec4f, friction: f32, same: bool) -> bool {
     let gap = gaps.x;
     var pressing = carried.w;
     var rubbing = carried.w;
@@ -85,11 +86,12 @@ fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: 
     let normal = (*contact).normal;
     let slip = (*contact).moved - normal * dot(normal, (*contact).moved);
     let rub = friction_force(friction * rubbing, carried.xyz - normal * dot(normal, carried.xyz), slip, step.duration);
-    let acts = carried.w > 0.0 || (gap < skin.thickness && pressure > 0.0);
+    let acts = (gap < skin.thickness && pressure > 0.0) || (carried.w > 0.0 && same);
     if acts {
         (*contact).stiffness = stiffness;
         (*contact).force = pressure * normal + rub.xyz;
         (*contact).grip = rub.w;
+        (*contact).carried = carried;
         (*contact).rocking = vec2f(pressing);
     }
     return acts;
@@ -163,7 +165,7 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
 
     let masses = vec4f(vertices[v.x].mass, vertices[v.y].mass, vertices[v.z].mass, vertices[v.w].mass);
     let shifts = Points(vertices[v.x].shift, vertices[v.y].shift, vertices[v.z].shift, vertices[v.w].shift);
-    var contact = Contact(pair, vec4u(NONE), weights_at(meeting.at, edges), meeting.normal, 0.0, vec3f(0.0), 0.0, vec3f(0.0), meeting.flags, 0.0, vec2f(0.0));
+    var contact = Contact(pair, vec4u(NONE), weights_at(meeting.at, edges), meeting.normal, 0.0, vec3f(0.0), 0.0, vec3f(0.0), meeting.flags, 0.0, vec2f(0.0), vec4f(0.0));
     if retained {
         contact.weights = earlier_contacts[earlier].weights;
         contact.normal = earlier_contacts[earlier].normal;
@@ -183,7 +185,7 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let gaps = vec3f(gap, gap_at_start, meeting.start_gap);
     // Pins and colliders alone decide a gap whose free vertices have next to no weight.
     let leverage = dot(abs(contact.weights), sign(masses));
-    let acts = leverage > 0.01 && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction);
+    let acts = leverage > 0.01 && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction, earlier != NONE && dot(earlier_contacts[earlier].normal, contact.normal) > 1.0 - 0.0003);
     if acts {
         contact.rocking = max(vec2f(dot(contact.force, contact.normal)), contact.rocking) * rocking_per_force(end, edges, core);
     }

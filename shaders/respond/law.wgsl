@@ -3,16 +3,16 @@
 // force and not at the overlap: a force read from a stiff spring's overlap is mostly noise, and friction needs it.
 
 // The stiffness at first touch, over the lightest vertex's mass per duration squared.
-const TOUCH_STIFFNESS = TUNE_G;
+const TOUCH_STIFFNESS = 1.0f;
 // Longer substeps do not soften it, s.
 const LONGEST_DURATION = 1.0f / 240.0f;
 // The overlap over which the force grows by a factor of e, and the deepest overlap, as shares of the thickness.
-const SOFTNESS = TUNE_H;
+const SOFTNESS = 0.125f;
 const DEEPEST_OVERLAP = 0.5f;
 // Skins that overlap more than their load explains part no faster than this, m/s.
 const RELEASE_SPEED = 0.05f;
 // The slip in one substep that brings friction to its limit, m/s. Friction's force is carried too, so nothing creeps.
-const SLIP_SPEED = TUNE_I;
+const SLIP_SPEED = 0.005f;
 // CCD keeps this share of the thickness clear, or this share of a smaller gap.
 const LEAST_GAP = 0.05f;
 const KEPT_GAP = 0.8f;

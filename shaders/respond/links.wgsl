@@ -63,13 +63,16 @@ fn rank_links(@builtin(global_invocation_id) thread: vec3u) {
     let span = spans[vertex];
     var place = span.first;
     var ties = 0u;
-    for (var i = span.first; i < span.first + span.count; i++) {
-        let other = arrived_links[i].x;
-        place += u32(other < key);
-        ties += u32(other == key);
+    let end = span.first + span.count;
+    for (var i = span.first; i < end; i += 4u) {
+        let at = min(i + vec4u(0u, 1u, 2u, 3u), vec4u(end - 1u));
+        let others = vec4u(arrived_links[at.x].x, arrived_links[at.y].x, arrived_links[at.z].x, arrived_links[at.w].x);
+        let counted = vec4u(at == i + vec4u(0u, 1u, 2u, 3u));
+        place += dot(counted, vec4u(others < vec4u(key)));
+        ties += dot(counted, vec4u(others == vec4u(key)));
     }
     if ties > 1u {
-        for (var i = span.first; i < span.first + span.count; i++) {
+        for (var i = span.first; i < end; i++) {
             place += u32(arrived_links[i].x == key && comes_before(contacts[arrived_links[i].y].pair, pair));
         }
     }

@@ -20,7 +20,6 @@ fn plan_screen() {
     atomicStore(&status.links, 0u);
     atomicStore(&status.hits, 0u);
     atomicStore(&status.touching, 0u);
-    atomicStore(&status.overstretch, 0u);
 }
 
 @compute @workgroup_size(1)

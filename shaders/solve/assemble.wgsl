@@ -1,8 +1,10 @@
-// Builds the matrix of a Newton step, one 3 x 3 block an edge, and gathers each vertex's forces.
+// Builds the matrix of a Newton step, a 3 x 3 block for each end of each edge, and gathers each vertex's forces.
 
 struct Edge {
     first_side: u32,
     end_side: u32,
+    // Its block in the row of each end, or NONE for a pinned end.
+    blocks: vec2u,
     // Bending's coupling of the two ends, the same in every direction, N/m.
     bending: f32,
     // s.
@@ -21,14 +23,15 @@ struct Side {
 @group(0) @binding(2) var<storage, read> edges: array<Edge>;
 @group(0) @binding(3) var<storage, read> sides: array<Side>;
 @group(0) @binding(4) var<storage, read> tangents: array<Tangent>;
-// The force on an edge's first end when the second moves away from it.
-@group(0) @binding(5) var<storage, read_write> blocks: array<mat3x3f>;
+@group(0) @binding(5) var<storage, read_write> blocks: array<Block>;
 @group(0) @binding(6) var<storage, read> rows: array<Row>;
-@group(0) @binding(7) var<storage, read> neighbors: array<vec2u>;
+@group(0) @binding(7) var<storage, read> neighbors: array<u32>;
 @group(0) @binding(8) var<storage, read> corner_forces: array<CornerForce>;
 @group(0) @binding(9) var<storage, read> vertices: array<Vertex>;
 @group(0) @binding(10) var<storage, read> motions: array<Motion>;
 @group(0) @binding(11) var<storage, read_write> loads: array<Load>;
+// For each vertex where its corners begin, then those corners.
+@group(0) @binding(12) var<storage, read> fans: array<u32>;
 
 fn coupling(t: Tangent, a: vec2f, b: vec2f) -> mat3x3f {
     let tension = dot(t.tension, vec3f(a * b, a.x * b.y + a.y * b.x));
@@ -50,7 +53,12 @@ fn assemble_edges(@builtin(global_invocation_id) thread: vec3u) {
         let side = sides[i];
         block -= coupling(tangents[side.triangle], side.first, side.second);
     }
-    blocks[index] = block;
+    if edge.blocks.x != NONE {
+        blocks[edge.blocks.x] = block_of(block);
+    }
+    if edge.blocks.y != NONE {
+        blocks[edge.blocks.y] = block_of(transpose(block));
+    }
 }
 
 fn trace(m: mat3x3f) -> f32 {
@@ -74,16 +82,19 @@ fn gather_elements(@builtin(global_invocation_id) thread: vec3u) {
     let drag = mass * step.linear_damping / h;
     var force = mass * (step.gravity + (motions[index].velocity - shift / h) / h) - drag * shift;
     var inertia = mass / (h * h) + drag;
-    for (var i = row.first_corner; i < row.end; i++) {
-        let corner = corner_forces[neighbors[i].x];
+    let fan_end = fans[index + 1u];
+    for (var i = fans[index]; i < fan_end; i++) {
+        let corner = corner_forces[fans[i]];
         force += corner.force;
         inertia += corner.air_stiffness;
     }
 
     // All neighbours, those outside the aggregate, and the pinned ones.
     var wings = vec3f(0.0);
-    for (var i = row.first_wing; i < row.first_corner; i++) {
-        let wing = neighbors[i];
+    let edge_count = row.counts & 0xffffu;
+    for (var i = 0u; i < (row.counts >> 16u); i++) {
+        let place = row.first_neighbor + (edge_count + 2u * i) * SLICE;
+        let wing = vec2u(neighbors[place], neighbors[place + SLICE]);
         let counts = (vec3u(wing.x) | vec3u(NONE, 0u, 0u)) & vec3u(NONE, NEIGHBOR_OUTSIDE, NEIGHBOR_PINNED);
         wings += select(vec3f(0.0), vec3f(bitcast<f32>(wing.y)), counts != vec3u(0u));
     }
@@ -91,12 +102,14 @@ fn gather_elements(@builtin(global_invocation_id) thread: vec3u) {
     var own = IDENTITY * isotropic.x;
     var outside = IDENTITY * isotropic.y;
     var pinned = IDENTITY * (isotropic.z - inertia);
-    for (var i = row.first; i < row.first_wing; i++) {
-        let edge = neighbors[i].y;
-        let block = blocks[edge & NEIGHBOR_INDEX];
+    for (var i = 0u; i < edge_count; i++) {
+        let edge = neighbors[row.first_neighbor + i * SLICE];
+        let block = matrix_of(blocks[row.first_block + i * SLICE]);
         own += block;
         outside += block * select(0.0, 1.0, (edge & NEIGHBOR_OUTSIDE) != 0u);
         pinned += block * select(0.0, 1.0, (edge & NEIGHBOR_PINNED) != 0u);
     }
-    loads[index] = Load(force, inertia, symmetric_part(own), symmetric_part(outside), inertia + abs(trace(pinned)));
+    // A single block need not be positive, but no sum of them exceeds this.
+    let anchorage = Symmetric(vec3f(inertia + abs(trace(pinned))), vec3f(0.0));
+    loads[index] = Load(force, inertia, symmetric_part(own), symmetric_part(outside), anchorage);
 }

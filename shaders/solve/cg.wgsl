@@ -5,8 +5,8 @@
 @group(0) @binding(1) var<uniform> step: Step;
 @group(0) @binding(2) var<storage, read> iteration: Iteration;
 @group(0) @binding(3) var<storage, read> rows: array<Row>;
-@group(0) @binding(4) var<storage, read> neighbors: array<vec2u>;
-@group(0) @binding(5) var<storage, read> blocks: array<mat3x3f>;
+@group(0) @binding(4) var<storage, read> neighbors: array<u32>;
+@group(0) @binding(5) var<storage, read> blocks: array<Block>;
 @group(0) @binding(6) var<storage, read> links: array<Link>;
 @group(0) @binding(7) var<storage, read> contacts: array<Contact>;
 @group(0) @binding(8) var<storage, read_write> responses: array<vec3f>;
@@ -42,18 +42,18 @@ fn press_contacts(@builtin(global_invocation_id) thread: vec3u) {
 fn row_times_guesses(vertex: u32, own: vec3f) -> vec3f {
     let inertia = unknowns[vertex].inertia;
     let row = rows[vertex];
-    var image = vec3f(0.0);
-    for (var i = row.first_wing; i < row.first_corner; i++) {
-        let wing = neighbors[i];
-        image += bitcast<f32>(wing.y) * (own - guesses[wing.x & NEIGHBOR_INDEX]);
+    let edges_end = (row.counts & 0xffffu) * SLICE;
+    var image = inertia * own;
+    for (var i = 0u; i < edges_end; i += SLICE) {
+        let other = guesses[neighbors[row.first_neighbor + i] & NEIGHBOR_INDEX];
+        image += matrix_of(blocks[row.first_block + i]) * (own - other);
     }
-    image = image * (1.0 + row.damping / step.duration) + inertia * own;
-    for (var i = row.first; i < row.first_wing; i++) {
-        let neighbor = neighbors[i];
-        let block = blocks[neighbor.y & NEIGHBOR_INDEX];
-        let apart = own - guesses[neighbor.x];
-        image += select(block * apart, apart * block, (neighbor.y & NEIGHBOR_FLIPPED) != 0u);
+    let wings_end = row.first_neighbor + edges_end + 2u * (row.counts >> 16u) * SLICE;
+    var bending = vec3f(0.0);
+    for (var i = row.first_neighbor + edges_end; i < wings_end; i += 2u * SLICE) {
+        bending += bitcast<f32>(neighbors[i + SLICE]) * (own - guesses[neighbors[i] & NEIGHBOR_INDEX]);
     }
+    image += bending * (1.0 + row.damping / step.duration);
     let first_link = unknowns[vertex].first_link;
     let end_link = first_link + unknowns[vertex].link_count;
     for (var i = first_link; i < end_link; i++) {

@@ -17,7 +17,7 @@ const LOCAL_ALLOWANCE = TUNE_D;
 // A Newton step cuts the error to this share, unless the tolerance comes first.
 const FORCING = TUNE_E;
 // It always cuts it to this share, so that small errors do not add up over many substeps.
-const LEAST_PROGRESS = TUNE_F;
+const LEAST_PROGRESS = 0.15f;
 // Below this share of the tolerance there is only rounding left.
 const NEGLIGIBLE = 0.01f;
 
@@ -66,6 +66,7 @@ fn measure_error(@builtin(local_invocation_index) lane: u32) {
         }
         let error = totals.relative_error;
         status.error = error;
+        atomicStore(&status.overstretch, 0u);
         iteration = Iteration(0.0, 0.0, 0.0, max(min(max(FORCING * error, 1.0), LEAST_PROGRESS * error), NEGLIGIBLE), 0u);
         plan_iteration(finite);
     }
@@ -97,15 +98,19 @@ fn balance_pieces(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     if piece * GROUP_SIZE >= launch.length {
         return;
     }
-    var sums = vec4f(0.0);
+    var residual = vec3f(0.0);
+    var anchorage = Symmetric();
     for (var i = pieces[piece].first_aggregate + lane; i < pieces[piece].end_aggregate; i += GROUP_SIZE) {
-        sums += vec4f(aggregates[i].next_residual, aggregates[i].anchorage);
+        residual += aggregates[i].next_residual;
+        anchorage = plus_scaled(anchorage, aggregates[i].anchorage, 1.0);
     }
-    offer_vector(lane, 0u, sums.xyz);
-    offer(lane, 3u, sums.w);
-    workgroupBarrier();
-    if lane < 3u {
-        pieces[piece].correction[lane] = total_of(lane) / max(total_of(3u), TINY);
+    offer_vector(lane, 0u, residual);
+    offer_vector(lane, 3u, anchorage.diagonal);
+    offer_vector(lane, 6u, anchorage.off_diagonal);
+    share_totals(lane, 9u);
+    if lane == 0u {
+        let inverse = symmetric_inverse(Symmetric(total_vector(3u), total_vector(6u)));
+        pieces[piece].correction = symmetric_times(inverse, total_vector(0u));
     }
 }
 

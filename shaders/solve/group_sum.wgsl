@@ -3,7 +3,10 @@
 // One more than the threads, so that the summing threads read different banks.
 const TERM_STRIDE = GROUP_SIZE + 1u;
 
-var<workgroup> terms: array<f32, 12u * TERM_STRIDE>;
+const MOST_SUMS = 17u;
+
+var<workgroup> terms: array<f32, MOST_SUMS * TERM_STRIDE>;
+var<workgroup> totals: array<f32, MOST_SUMS>;
 
 fn offer(lane: u32, slot: u32, value: f32) {
     terms[slot * TERM_STRIDE + lane] = value;
@@ -16,11 +19,24 @@ fn offer_vector(lane: u32, slot: u32, value: vec3f) {
 }
 
 fn total_of(slot: u32) -> f32 {
-    var total = 0.0;
-    for (var lane = 0u; lane < GROUP_SIZE; lane++) {
-        total += terms[slot * TERM_STRIDE + lane];
+    var total = vec4f(0.0);
+    for (var i = slot * TERM_STRIDE; i < slot * TERM_STRIDE + GROUP_SIZE; i += 4u) {
+        total += vec4f(terms[i], terms[i + 1u], terms[i + 2u], terms[i + 3u]);
     }
-    return total;
+    return sum(total);
+}
+
+// Adds up the first `count` slots, for every thread to read from `totals`.
+fn share_totals(lane: u32, count: u32) {
+    workgroupBarrier();
+    if lane < count {
+        totals[lane] = total_of(lane);
+    }
+    workgroupBarrier();
+}
+
+fn total_vector(slot: u32) -> vec3f {
+    return vec3f(totals[slot], totals[slot + 1u], totals[slot + 2u]);
 }
 
 fn largest_of(slot: u32) -> f32 {

@@ -12,17 +12,14 @@
 
 // No shift is larger, m. It keeps every later product finite.
 const LARGEST_SHIFT = 1e5f;
-// An acceleration well above this is an impact, which will not happen again in the next substep, m/s².
-const SUSTAINED_ACCELERATION = 25.0f;
 // Tubes reach ahead about this many margins, and at most this many substeps.
 const HORIZON_MARGINS = 8.0f;
 const HORIZON_SUBSTEPS = 8.0f;
 
-// Cloth at rest gets none: repeating the last acceleration would keep a loosely solved vibration alive.
+// Gravity is in the first guess only where cloth is falling. With it everywhere, a loose solve leaves cloth limp, and
+// with it nowhere, slow to fall. Repeating the whole of the last acceleration would feed the solve's own errors back.
 fn likely_acceleration(motion: Motion) -> vec3f {
-    let size = length(motion.acceleration) / SUSTAINED_ACCELERATION;
-    let under_way = smoothstep(2.0, 8.0, length(motion.velocity) / (9.81 * step.duration));
-    return motion.acceleration * (TUNE_A * under_way * (1.0 - smoothstep(0.5, 1.5, size)));
+    return step.gravity * smoothstep(0.3, 0.8, motion.falling);
 }
 
 // Writes the first guess of each shift, and moves pins and colliders.
@@ -116,7 +113,8 @@ fn commit(@builtin(global_invocation_id) thread: vec3u) {
         status.tube_age += step.duration;
     }
     let velocity = vertices[index].shift / step.duration;
-    motions[index].acceleration = (velocity - motions[index].velocity) / step.duration;
+    let gained = dot(velocity - motions[index].velocity, step.gravity) / step.duration;
+    motions[index].falling = gained / max(dot(step.gravity, step.gravity), 1e-12);
     motions[index].velocity = velocity;
     vertices[index].start = vertices[index].end;
 }

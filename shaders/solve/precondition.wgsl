@@ -16,16 +16,6 @@ const ERROR = 9u;
 const INERTIA = 10u;
 const ANCHORAGE = 11u;
 
-var<workgroup> totals: array<f32, 12>;
-
-fn total_vector(slot: u32) -> vec3f {
-    return vec3f(totals[slot], totals[slot + 1u], totals[slot + 2u]);
-}
-
-fn plus_scaled(a: Symmetric, b: Symmetric, scale: f32) -> Symmetric {
-    return Symmetric(a.diagonal + scale * b.diagonal, a.off_diagonal + scale * b.off_diagonal);
-}
-
 fn with_contacts(vertex: u32, span: Span) -> Load {
     var load = loads[vertex];
     for (var i = span.first; i < span.first + span.count; i++) {
@@ -40,8 +30,9 @@ fn with_contacts(vertex: u32, span: Span) -> Load {
         load.force += link.weight * contact.force;
         load.stiffness = plus_scaled(load.stiffness, block, link.weight * link.weight);
         load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
-        // Twice over, as the piece on the other side corrects itself at the same time.
-        load.anchorage += 2.0 * abs(link.weight) * max(stiffness, grip);
+        let both_free = contact.arrivals.x != NONE && contact.arrivals.w != NONE;
+        // Twice over where a piece on the other side corrects itself at the same time.
+        load.anchorage = plus_scaled(load.anchorage, block, abs(link.weight) * select(1.0, 2.0, both_free));
     }
     if loops_were_cut(span.count >> 31u) {
         atomicOr(&status.faults, FAULT_LOOP_CUT_SHORT);
@@ -67,12 +58,9 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     offer_vector(lane, OFF_DIAGONAL, load.aggregate_stiffness.off_diagonal);
     offer(lane, ERROR, dot(load.force, symmetric_times(inverse, load.force)));
     offer(lane, INERTIA, load.inertia);
-    offer(lane, ANCHORAGE, load.anchorage);
-    workgroupBarrier();
-    if lane <= ANCHORAGE {
-        totals[lane] = total_of(lane);
-    }
-    workgroupBarrier();
+    offer_vector(lane, ANCHORAGE, load.anchorage.diagonal);
+    offer_vector(lane, ANCHORAGE + 3u, load.anchorage.off_diagonal);
+    share_totals(lane, MOST_SUMS);
     if lane == 0u {
         let residual = total_vector(RESIDUAL);
         // Rounding in a sum of large terms of both signs must not take the block below the inertia.
@@ -81,7 +69,7 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
         aggregates[aggregate] = Aggregate(
             residual, error, none, 0.0, none, totals[INERTIA],
-            residual, totals[ANCHORAGE], none, coarse,
+            residual, none, coarse, Symmetric(total_vector(ANCHORAGE), total_vector(ANCHORAGE + 3u)),
         );
     }
 }

@@ -27,6 +27,8 @@ struct Triangle {
 @group(0) @binding(5) var<storage, read> moments: array<f32>;
 @group(0) @binding(6) var<storage, read_write> tangents: array<Tangent>;
 @group(0) @binding(7) var<storage, read_write> corner_forces: array<CornerForce>;
+@group(0) @binding(8) var<storage, read_write> restraints: array<Restraint>;
+@group(0) @binding(9) var<storage, read_write> status: Status;
 
 // Bending forces stop growing once a triangle is squashed below this share of its area.
 const SQUASHED_AREA = 0.3f;
@@ -52,6 +54,20 @@ fn stresses_of(triangle: Triangle, strains: vec3f) -> vec3f {
     );
 }
 
+fn restraint_of(triangle: Triangle, carried: vec2f, strains: vec2f) -> Restraining {
+    return restraining(triangle.strain_limit, vec2f(triangle.warp.stiffness, triangle.weft.stiffness), carried, strains);
+}
+
+fn starts_of(corners: vec3u) -> mat2x3f {
+    let origin = vertices[corners.x].start;
+    return mat2x3f(vertices[corners.y].start - origin, vertices[corners.z].start - origin);
+}
+
+fn changes_of(corners: vec3u) -> mat2x3f {
+    let moved = vertices[corners.x].shift;
+    return mat2x3f(vertices[corners.y].shift - moved, vertices[corners.z].shift - moved);
+}
+
 // The size of the force along the normal on corners 1 and 2. A corner that lifts turns all three hinges.
 fn bending_forces(triangle: Triangle, edges: mat2x3f, area: f32) -> vec2f {
     let turning = moments[triangle.hinges.x] * direction(edges[0])
@@ -68,10 +84,8 @@ fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
     }
     let triangle = triangles[index];
     let corners = triangle.corners;
-    let origin = vertices[corners.x].start;
-    let moved = vertices[corners.x].shift;
-    let start = mat2x3f(vertices[corners.y].start - origin, vertices[corners.z].start - origin);
-    let change = mat2x3f(vertices[corners.y].shift - moved, vertices[corners.z].shift - moved);
+    let start = starts_of(corners);
+    let change = changes_of(corners);
     let edges = start + change;
     let warp = edges * triangle.warp_weights;
     let weft = edges * triangle.weft_weights;
@@ -80,12 +94,20 @@ fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
     let viscosity = triangle.damping / step.duration;
     let strains = strains_of(warp, weft);
     let before = stresses_of(triangle, strains_of(start * triangle.warp_weights, start * triangle.weft_weights));
-    let stresses = (1.0 + viscosity) * stresses_of(triangle, strains) - viscosity * before;
-    let stiffnesses = (1.0 + viscosity) * vec3f(
+    var stresses = (1.0 + viscosity) * stresses_of(triangle, strains) - viscosity * before;
+    var stiffnesses = (1.0 + viscosity) * vec3f(
         yarn_tangent(triangle.warp, strains.x),
         yarn_tangent(triangle.weft, strains.y),
         shear_tangent(triangle.shear, strains.z),
     );
+    if triangle.strain_limit > 0.0 {
+        if status.searches == 1u {
+            restraints[index].trial = restraints[index].committed;
+        }
+        let held = restraint_of(triangle, restraints[index].trial, strains.xy);
+        stresses += vec3f(held.stress, 0.0);
+        stiffnesses += vec3f(held.stiffness, 0.0);
+    }
 
     let lengths = vec3f(max(strains.xy + 1.0, vec2f(0.01)), 1.0);
     let pulls = triangle.area * stresses / lengths;
@@ -102,12 +124,43 @@ fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
 
     var blown = vec4f(0.0);
     if air.density > 0.0 {
-        let velocity = (moved + (change[0] + change[1]) / 3.0) / step.duration;
-        let flow = wind_at(origin + (start[0] + start[1]) / 3.0) - velocity;
+        let velocity = (vertices[corners.x].shift + (change[0] + change[1]) / 3.0) / step.duration;
+        let flow = wind_at(vertices[corners.x].start + (start[0] + start[1]) / 3.0) - velocity;
         blown = air_force(air.density, flow, normal, area) / 3.0;
     }
     let air_stiffness = blown.w / step.duration;
     corner_forces[3u * index] = CornerForce(blown.xyz - second - third, air_stiffness);
     corner_forces[3u * index + 1u] = CornerForce(blown.xyz + second, air_stiffness);
     corner_forces[3u * index + 2u] = CornerForce(blown.xyz + third, air_stiffness);
+}
+
+// After a Newton step: carries the restraining stress that it solved for, and reports the worst stretch.
+@compute @workgroup_size(GROUP_SIZE)
+fn settle_restraints(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length || triangles[index].strain_limit == 0.0 {
+        return;
+    }
+    let triangle = triangles[index];
+    let edges = starts_of(triangle.corners) + changes_of(triangle.corners);
+    let warp = edges * triangle.warp_weights;
+    let weft = edges * triangle.weft_weights;
+    let before = strains_of(tangents[index].warp, tangents[index].weft).xy;
+    let solved = vec2f(dot(direction(tangents[index].warp), warp), dot(direction(tangents[index].weft), weft)) - 1.0;
+    let held = restraint_of(triangle, restraints[index].trial, before);
+    let carried = clamp(held.stress + held.stiffness * (solved - before), vec2f(0.0), vec2f(TEARING_STRESS));
+    restraints[index].trial = carried;
+    let strains = select(strains_of(warp, weft).xy, vec2f(0.0), carried == vec2f(TEARING_STRESS));
+    let worst = max(strains.x, strains.y) / triangle.strain_limit;
+    if worst > 1.0 {
+        atomicMax(&status.overstretch, bitcast<u32>(worst));
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn commit_restraints(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index < launch.length {
+        restraints[index].committed = restraints[index].trial;
+    }
 }

@@ -5,8 +5,8 @@ struct Motion {
     velocity: vec3f,
     // The keyframed transform that moves the vertex, or NONE.
     driver: u32,
-    // Over the last substep, m/s².
-    acceleration: vec3f,
+    // Its acceleration in the last substep, as a share of free fall.
+    falling: f32,
 }
 
 // A triangle's second derivatives, already times its area.
@@ -28,22 +28,31 @@ struct CornerForce {
     air_stiffness: f32,
 }
 
-// A vertex's part of the matrix, as three consecutive runs in `neighbors`. A row's product is formed from
-// differences between neighbours, so that a translation costs exactly nothing.
+// A vertex's part of the matrix. Its entries lie SLICE apart, between those of the vertices beside it.
+// A row's product is formed from differences between neighbours, so that a translation costs exactly nothing.
 struct Row {
-    // Joined by an edge: (vertex, edge and flags).
-    first: u32,
-    // Across a hinge: (vertex and flags, bits of the bending stiffness).
-    first_wing: u32,
-    // Its triangles: (corner, unused).
-    first_corner: u32,
-    end: u32,
+    // In `blocks`.
+    first_block: u32,
+    // In `neighbors`: a word for each edge (the far vertex and flags), then two for each vertex across a hinge
+    // (the same, and the bits of the bending stiffness).
+    first_neighbor: u32,
+    // Edges in the low half, vertices across hinges in the high half.
+    counts: u32,
     // The fabric's relaxation time, s.
     damping: f32,
 }
 
-// The row is the edge's second vertex, so the block is transposed.
-const NEIGHBOR_FLIPPED = 0x80000000u;
+// The force on a vertex when a neighbour moves away from it, by columns. A mat3x3f would be a third larger.
+alias Block = array<f32, 9>;
+
+fn matrix_of(b: Block) -> mat3x3f {
+    return mat3x3f(b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]);
+}
+
+fn block_of(m: mat3x3f) -> Block {
+    return Block(m[0].x, m[0].y, m[0].z, m[1].x, m[1].y, m[1].z, m[2].x, m[2].y, m[2].z);
+}
+
 // The neighbour does not move with the row's aggregate.
 const NEIGHBOR_OUTSIDE = 0x40000000u;
 const NEIGHBOR_PINNED = 0x20000000u;
@@ -58,7 +67,7 @@ struct Load {
     // The part of it that resists a translation of the whole aggregate.
     aggregate_stiffness: Symmetric,
     // A bound on the part that resists a translation of the whole piece.
-    anchorage: f32,
+    anchorage: Symmetric,
 }
 
 // A vertex's state in the conjugate gradient iteration.
@@ -88,9 +97,9 @@ struct Aggregate {
     inertia: f32,
     // Written while the rest of the workgroup still reads the present values.
     next_residual: vec3f,
-    anchorage: f32,
     next_search_image: vec3f,
     inverse: Symmetric,
+    anchorage: Symmetric,
 }
 
 // A connected piece of cloth.

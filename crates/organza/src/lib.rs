@@ -26,6 +26,7 @@ mod simulation;
 mod solve;
 mod sort;
 
+pub use collide::{Detector, Findings, Hit, Pair, Test};
 pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, Stage, StageTimes};
 pub use organza_geometry::Mesh;
@@ -33,7 +34,7 @@ pub use scene::{
     Air, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection, Fabric, Form, Keyframe,
     Pattern, Pin, Scene, Solver,
 };
-pub use simulation::{Cause, Simulation, StepReport, Unprotected};
+pub use simulation::{Cause, Simulation, Snapshot, StepReport, Totals, Unprotected};
 
 fn tune(name: &str, default: f64) -> f64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())

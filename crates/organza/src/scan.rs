@@ -36,7 +36,8 @@ mod tests {
             reserve(&mut workspace, length).unwrap();
             workspace.plan(Planned::FaceTiles, length, workspace.tile_size()).unwrap();
             scan(&mut workspace, "values", Planned::FaceTiles);
-            let due: Vec<u32> = values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value))).collect();
+            let due: Vec<u32> =
+                values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value))).collect();
             assert!(workspace.read::<u32>("values", length).unwrap() == due, "length {length}");
         }
     }

@@ -39,6 +39,7 @@ pub(crate) fn sort(workspace: &mut Workspace, key_bits: u32) {
 }
 
 /// Fills `entries` and plans their sort from the host.
+#[cfg(test)]
 pub(crate) fn load(workspace: &mut Workspace, entries: &[Entry]) -> Result<()> {
     let tile = workspace.tile_size();
     workspace.write("entries", 0, entries)?;
@@ -54,7 +55,9 @@ mod tests {
     #[test]
     fn equals_a_stable_sort() {
         let mut random = fastrand::Rng::with_seed(2);
-        for (length, key_bits, mask) in [(1, 32, !0), (2049, 23, 0x7f_ffff), (70_001, 32, !0), (9000, 32, 0x8001_0041), (5000, 12, 0)] {
+        for (length, key_bits, mask) in
+            [(1, 32, !0), (2049, 23, 0x7f_ffff), (70_001, 32, !0), (9000, 32, 0x8001_0041), (5000, 12, 0)]
+        {
             let mut entries: Vec<Entry> = (0..length).map(|index| [random.u32(..) & mask, index]).collect();
             let mut workspace = Workspace::new(&Gpu::shared());
             reserve(&mut workspace, entries.len() + 100).unwrap();

@@ -32,7 +32,8 @@ impl BroadPhase {
         scan::reserve(workspace, count + 1)?;
         let guess = |per_face: f64| (per_face * room * faces.free as f64) as usize + 1;
         Self::reserve_entries(workspace, guess(5.0).min(Workspace::BINDING_LIMIT / size_of::<sort::Entry>()))?;
-        workspace.allocate::<FacePair>("face_pairs", guess(24.0).min(Workspace::BINDING_LIMIT / size_of::<FacePair>()))?;
+        workspace
+            .allocate::<FacePair>("face_pairs", guess(24.0).min(Workspace::BINDING_LIMIT / size_of::<FacePair>()))?;
         let axis_bits = if faces.free <= SHORT_KEY_FACES { 6 } else { 9 };
         let settings = Broad { free_faces: faces.free as u32, faces: count as u32, axis_bits, batches: 1, ..settings };
         Ok(Self { settings })
@@ -93,7 +94,8 @@ impl BroadPhase {
         let Some(length) = grown::<T>(workspace, name, demand) else { return Ok(false) };
         let most = Workspace::BINDING_LIMIT / size_of::<T>();
         if length > most {
-            self.settings.batches = (f64::from(self.settings.batches) * 1.2 * length as f64 / most as f64).ceil() as u32;
+            self.settings.batches =
+                (f64::from(self.settings.batches) * 1.2 * length as f64 / most as f64).ceil() as u32;
         }
         workspace.allocate::<T>(name, length.min(most))?;
         Ok(true)

@@ -46,7 +46,8 @@ impl Collisions {
         for [_, _, spans] in SETS {
             workspace.allocate::<Span>(spans, cloth_vertices)?;
         }
-        let guess = |per_vertex: f64| (room * (per_vertex * cloth_vertices as f64).min(400_000.0 * per_vertex)) as usize;
+        let guess =
+            |per_vertex: f64| (room * (per_vertex * cloth_vertices as f64).min(400_000.0 * per_vertex)) as usize;
         Self::reserve_pairs(workspace, guess(8.0))?;
         Self::reserve_contacts(workspace, guess(1.0))?;
         let (vertices, cloth_vertices) = (model.vertices.len() as u32, cloth_vertices as u32);
@@ -157,6 +158,20 @@ impl Collisions {
 
     pub fn commit(&mut self) {
         self.committed = self.latest;
+    }
+
+    /// The buffers of the committed contacts, links and spans.
+    pub fn committed_buffers(&self) -> [&'static str; 3] {
+        SETS[self.committed]
+    }
+
+    /// Makes room for at least this many contacts.
+    pub fn hold_contacts(workspace: &mut Workspace, length: usize) -> Result<()> {
+        if length > workspace.capacity::<Contact>("contacts") {
+            Self::reserve_contacts(workspace, length)
+        } else {
+            Ok(())
+        }
     }
 
     /// Forgets the searches since the last commit.

@@ -2,10 +2,16 @@
 
 mod broad;
 mod contacts;
+mod detector;
 mod faces;
+mod findings;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use contacts::Collisions;
+pub use detector::{Detector, Test};
 pub(crate) use faces::Faces;
+pub use findings::{Findings, Hit, Pair};
 
 use crate::gpu::Workspace;
 

@@ -49,7 +49,7 @@ shared! {
         }
         Tube { tail: Vec3, radius: f32, head: Vec3, skin: f32 }
         Face { corners: [u32; 3], flags: u32 }
-        Motion { velocity: Vec3, driver: u32, acceleration: Vec3, padding: u32 }
+        Motion { velocity: Vec3, driver: u32, falling: f32, padding: [u32; 3] }
         Yarn { stiffness: f32, buckling_strain: f32, buckled_stiffness: f32 }
         Triangle {
             corners: [u32; 3], area: f32, hinges: [u32; 3], damping: f32, warp_weights: [f32; 2],
@@ -59,27 +59,29 @@ shared! {
             corners: [u32; 4], others: [u32; 4], coupling: [f32; 4], stiffness: [f32; 2], rest_angle: f32, share: f32,
             relaxation: f32, damping: f32, padding: [u32; 2],
         }
-        Edge { first_side: u32, end_side: u32, bending: f32, damping: f32 }
+        Edge { first_side: u32, end_side: u32, blocks: [u32; 2], bending: f32, damping: f32 }
         Side { first: [f32; 2], second: [f32; 2], triangle: u32, padding: u32 }
-        Row { first: u32, first_wing: u32, first_corner: u32, end: u32, damping: f32 }
+        Row { first_block: u32, first_neighbor: u32, counts: u32, damping: f32 }
         Piece { correction: Vec3, first_aggregate: u32, end_aggregate: u32, padding: [u32; 3] }
+        Link { corner: u32, key: u32, weight: f32, aggregate_weight: f32 }
+        Span { first: u32, count: u32 }
         Contact {
             pair: [u32; 4], arrivals: [u32; 4], weights: [f32; 4], normal: Vec3, stiffness: f32, force: Vec3, grip: f32,
-            moved: Vec3, flags: u32, shortfall: f32, padding: u32, rocking: [f32; 2],
+            moved: Vec3, flags: u32, shortfall: f32, padding: u32, rocking: [f32; 2], carried: [f32; 4],
         }
         Hit { pair: [u32; 4], time: f32, padding: [u32; 3] }
         Status {
             faults: u32, entry_demand: u32, face_pair_demand: u32, pair_demand: u32, contact_demand: u32, stale: u32,
             rebuilds: u32, tube_age: f32, tube_span: f32, fastest: u32, smallest_free_box: u32, largest_box: u32,
             log_box_sum: i32, log_box_count: u32, cell_scale: f32, lowest_free_level: u32, levels: u32, face_pairs: u32,
-            box_overlaps: u32, box_overlaps_high: u32, pairs: u32, suspects: u32, contacts: u32, earlier_contacts: u32,
+            box_overlaps: [[u32; 2]; 2], pairs: u32, suspects: u32, contacts: u32, earlier_contacts: u32,
             links: u32, hits: u32, touching: u32, zones: u32, zone_changes: u32, searches: u32, solved: u32,
             cg_iterations: u32, error: f32, overstretch: f32,
         }
     }
     opaque {
-        PlannedLaunch: 64, Box: 8, Split: 2, Tangent: 12, CornerForce: 4, Load: 24, Unknown: 28, Aggregate: 28,
-        Iteration: 5, Link: 4, Span: 2, Zone: 10,
+        PlannedLaunch: 64, Box: 8, Split: 2, Restraint: 4, Tangent: 12, CornerForce: 4, Load: 28, Unknown: 28, Aggregate: 36,
+        Iteration: 5, Zone: 10,
     }
     uniform {
         Step { gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, cloth_vertices: u32 }
@@ -113,7 +115,6 @@ constants! {
     OWNED_EDGES_SHIFT = 3,
     FREE_CORNERS_SHIFT = 6,
     FACE_IS_TRIANGLE = 512,
-    NEIGHBOR_FLIPPED = 1 << 31,
     NEIGHBOR_OUTSIDE = 1 << 30,
     NEIGHBOR_PINNED = 1 << 29,
 }
@@ -158,7 +159,8 @@ mod tests {
         let modules = modules();
         for &(name, value) in super::HOST_CONSTANTS {
             let found = modules.iter().find_map(|module| {
-                let (_, constant) = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
+                let (_, constant) =
+                    module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
                 Some(&module.global_expressions[constant.init])
             });
             assert_eq!(found, Some(&naga::Expression::Literal(naga::Literal::U32(value))), "{name}");

@@ -72,7 +72,8 @@ impl Gpu {
         let remember = |failure: &Arc<Mutex<Option<String>>>| {
             let failure = Arc::clone(failure);
             move |message: String| {
- failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message); }
+                failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message);
+            }
         };
         let (on_error, on_loss) = (remember(&failure), remember(&failure));
         device.on_uncaptured_error(Arc::new(move |error| {
@@ -84,6 +85,11 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| on_loss(format!("the device was lost: {message}")));
         let shape = if adapter.software { Shape::SOFTWARE } else { Shape::HARDWARE };
         Ok(Self(Arc::new(Device { adapter, device, queue, shape, kernels: Mutex::default(), failure })))
+    }
+
+    /// The number of threads that run in step.
+    pub(crate) fn slice(&self) -> usize {
+        self.0.shape.slice as usize
     }
 
     fn failed(&self, cause: impl fmt::Display) -> Error {

@@ -29,7 +29,8 @@ pub enum Stage {
 
 impl Stage {
     /// Every stage, in the order of a step.
-    pub const ALL: &[Self] = &[Self::Cells, Self::Sort, Self::Pairs, Self::Proximity, Self::Ccd, Self::Solve, Self::Response];
+    pub const ALL: &[Self] =
+        &[Self::Cells, Self::Sort, Self::Pairs, Self::Proximity, Self::Ccd, Self::Solve, Self::Response];
 }
 
 /// GPU time spent in each stage.
@@ -58,7 +59,9 @@ impl Drop for Stopwatch {
     fn drop(&mut self) {
         let mut all: Vec<_> = self.fine.iter().collect();
         all.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
-        for (name, (t, n)) in all { eprintln!("{name:22} {:8.1} ms {n:7} {:7.1} us", t * 1e3, t * 1e6 / *n as f64); }
+        for (name, (t, n)) in all {
+            eprintln!("{name:22} {:8.1} ms {n:7} {:7.1} us", t * 1e3, t * 1e6 / *n as f64);
+        }
     }
 }
 
@@ -103,7 +106,9 @@ impl Workspace {
             for ((stage, name), [start, end]) in laps.iter().zip(self.download::<[u64; 2]>(&resolved, laps.len())?) {
                 let seconds = end.saturating_sub(start) as f64 * seconds_per_tick;
                 stopwatch.times.0[*stage as usize] += seconds;
-                let entry = stopwatch.fine.entry(name).or_default(); entry.0 += seconds; entry.1 += 1;
+                let entry = stopwatch.fine.entry(name).or_default();
+                entry.0 += seconds;
+                entry.1 += 1;
             }
         }
         stopwatch.laps.clear();

@@ -101,7 +101,8 @@ impl Workspace {
     }
 
     pub(super) fn create(&self, name: &str, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
-        let descriptor = wgpu::BufferDescriptor { label: Some(name), size: bytes as u64, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(name), size: bytes as u64, usage, mapped_at_creation: false };
         self.gpu.0.device.create_buffer(&descriptor)
     }
 
@@ -138,6 +139,12 @@ impl Workspace {
             self.allocate::<T>(name, items.len())?;
         }
         self.write(name, 0, items)
+    }
+
+    /// Zeroes a buffer, after all the work queued so far.
+    pub fn clear(&mut self, name: &'static str) -> Result<()> {
+        let buffer = self.buffer(name)?.clone();
+        self.submit(|encoder| encoder.clear_buffer(&buffer, 0, None))
     }
 
     /// Overwrites part of a buffer, after all the work queued so far.
@@ -218,7 +225,11 @@ impl Workspace {
                     wgpu::BindGroupEntry { binding: *binding, resource }
                 })
                 .collect();
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(name), layout: &kernel.layout, entries: &entries })
+            device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some(name),
+                layout: &kernel.layout,
+                entries: &entries,
+            })
         });
         self.queued.push(Dispatch { bind_group: bind_group.clone(), kernel, over, stage: self.stage });
         self.dispatches += 1;
@@ -250,7 +261,11 @@ impl Workspace {
     /// Plans a launch from the host, where it knows the length.
     pub fn plan(&mut self, planned: Planned, length: usize, items_per_group: usize) -> Result<()> {
         let [columns, rows] = arrange(length.div_ceil(items_per_group) as u32);
-        self.write("planned", offset_of(planned) as usize, &[Launch { columns, rows, layers: 1, length: length as u32 }])
+        self.write(
+            "planned",
+            offset_of(planned) as usize,
+            &[Launch { columns, rows, layers: 1, length: length as u32 }],
+        )
     }
 
     /// Submits the queued kernels, then whatever `finish` records.
@@ -262,7 +277,10 @@ impl Workspace {
         let timed = self.stopwatch.is_some();
         let fine = timed && std::env::var_os("FINE").is_some();
         for run in queued.chunk_by(|a, b| !fine && (!timed || a.stage == b.stage)) {
-            let timestamp_writes = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.lap(&self.gpu, run[0].stage, run[0].kernel.name));
+            let timestamp_writes = self
+                .stopwatch
+                .as_mut()
+                .and_then(|stopwatch| stopwatch.lap(&self.gpu, run[0].stage, run[0].kernel.name));
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             for Dispatch { kernel, bind_group, over, .. } in run {
                 pass.set_pipeline(&kernel.pipeline);

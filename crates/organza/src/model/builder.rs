@@ -36,7 +36,8 @@ struct Builder<'a> {
 }
 
 impl Model {
-    pub fn new(scene: &Scene) -> Result<Self> {
+    /// `slice` is the number of matrix rows to interleave.
+    pub fn new(scene: &Scene, slice: usize) -> Result<Self> {
         if scene.cloths.is_empty() {
             return Err(Error::Invalid("the scene has no cloth; add a [[cloth]] table".into()));
         }
@@ -60,11 +61,23 @@ impl Model {
         patches.sort_by_key(|patch| patch.corners.into_iter().min());
         let half_edges = HalfEdge::all(&patches);
         let elements = Elements::new(&patches, &half_edges, |vertex| vertices[vertex as usize].rest.as_dvec3());
-        let matrix = Matrix::new(&vertices[..cloth_vertices], &patches, &half_edges, &elements.bounds);
+        let matrix = Matrix::new(&vertices[..cloth_vertices], &patches, &half_edges, &elements.bounds, slice)?;
         let triangles: Vec<_> = patches.iter().map(|patch| patch.corners).chain(triangles).collect();
         let faces = Faces::new(vertices.len(), &triangles, &segments, |vertex| vertices[vertex as usize].mass > 0.0);
         let (first_plane_vertex, planes) = (cloth_vertices as u32, planes.len() as u32);
-        Ok(Self { vertices, motions, cloth_vertices, pieces, elements, matrix, faces, first_plane_vertex, planes, thick, outline })
+        Ok(Self {
+            vertices,
+            motions,
+            cloth_vertices,
+            pieces,
+            elements,
+            matrix,
+            faces,
+            first_plane_vertex,
+            planes,
+            thick,
+            outline,
+        })
     }
 }
 
@@ -78,7 +91,7 @@ impl<'a> Builder<'a> {
     fn push(&mut self, point: DVec3, template: Vertex, velocity: DVec3, driver: u32) -> u32 {
         let point = point.as_vec3();
         self.vertices.push(Vertex { start: point, end: point, rest: point, ..template });
-        self.motions.push(layout::Motion { velocity: velocity.as_vec3(), driver, ..Zeroable::zeroed() });
+        self.motions.push(layout::Motion { velocity: velocity.as_vec3(), driver, falling: 1.0, padding: [0; 3] });
         self.vertices.len() as u32 - 1
     }
 
@@ -107,6 +120,7 @@ impl<'a> Builder<'a> {
             margin: self.measure_edges(cloth, &points, mesh.triangles()),
             ..Vertex::zeroed()
         };
+        let first_vertex = self.vertices.len();
         let mut numbers = vec![NONE; points.len()];
         for piece in order::pieces(&points, mesh.triangles()) {
             let first_aggregate = self.vertices.len() as u32 / GROUP_SIZE;
@@ -121,7 +135,8 @@ impl<'a> Builder<'a> {
         }
         for (index, triangle) in mesh.triangles().iter().enumerate() {
             let uvs = mesh.uvs().map(|uvs| uvs[index]);
-            let rest = RestShape::new(triangle.map(|corner| points[corner as usize]), uvs, placement.matrix3, cloth.grain);
+            let rest =
+                RestShape::new(triangle.map(|corner| points[corner as usize]), uvs, placement.matrix3, cloth.grain);
             let corners = triangle.map(|corner| numbers[corner as usize]);
             for corner in corners {
                 self.vertices[corner as usize].mass += (cloth.fabric.density * rest.area / 3.0) as f32;
@@ -129,6 +144,7 @@ impl<'a> Builder<'a> {
             self.patches.push(Patch { corners, rest, fabric: &cloth.fabric });
         }
         for (pinned, motion) in cloth.pinned() {
+            self.motions[first_vertex..].iter_mut().for_each(|motion| motion.falling = 0.0);
             let driver = self.add_driver(motion);
             for vertex in pinned.iter().filter_map(|&vertex| vertex_map[vertex as usize]) {
                 let number = numbers[vertex as usize] as usize;
@@ -147,7 +163,8 @@ impl<'a> Builder<'a> {
     /// Notes whether the cloth is thick for its edges, and returns its margin.
     fn measure_edges(&mut self, cloth: &Cloth, points: &[DVec3], triangles: &[[u32; 3]]) -> f32 {
         let length = |a: u32, b: u32| points[a as usize].distance(points[b as usize]);
-        let mut lengths: Vec<f64> = triangles.iter().map(|&[a, b, c]| length(a, b).min(length(b, c)).min(length(c, a))).collect();
+        let mut lengths: Vec<f64> =
+            triangles.iter().map(|&[a, b, c]| length(a, b).min(length(b, c)).min(length(c, a))).collect();
         lengths.sort_unstable_by(f64::total_cmp);
         self.thick |= cloth.thickness > THICK_SHARE * lengths[lengths.len() / 10];
         let margin = (crate::tune("MARGIN", MARGIN_SHARE) * lengths[lengths.len() / 2]) as f32;
@@ -161,7 +178,8 @@ impl<'a> Builder<'a> {
         let margin = if driver == NONE { 0.0 } else { self.margin.unwrap_or_default() };
         let template = Vertex { friction_root: collider.friction.sqrt() as f32, object, margin, ..Vertex::zeroed() };
         let placement = DAffine3::from_translation(-self.outline.origin) * collider.placement();
-        let mut push = |point: DVec3, core: f64| self.push(point, Vertex { core: core as f32, ..template }, DVec3::ZERO, driver);
+        let mut push =
+            |point: DVec3, core: f64| self.push(point, Vertex { core: core as f32, ..template }, DVec3::ZERO, driver);
         match &collider.shape {
             Shape::Plane { normal } => {
                 let normal = placement.transform_vector3(*normal).normalize();

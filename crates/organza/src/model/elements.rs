@@ -72,7 +72,8 @@ impl Elements {
                 sides[half.triangle as usize][half.edge as usize] = 2 * hinge + side;
             }
         }
-        let triangles = patches.iter().zip(&sides).map(|(patch, sides)| triangle(patch, sides.map(|side| side / 2))).collect();
+        let triangles =
+            patches.iter().zip(&sides).map(|(patch, sides)| triangle(patch, sides.map(|side| side / 2))).collect();
         let matrices: Vec<DMat3> = patches.iter().map(|patch| patch.rest.bending_matrix(patch.fabric.bend)).collect();
         let wing = |half: &HalfEdge| {
             let triangle = half.triangle as usize;

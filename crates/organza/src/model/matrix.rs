@@ -3,74 +3,123 @@
 use organza_shaders::GROUP_SIZE;
 
 use super::elements::{HalfEdge, HingeBound, Patch};
-use crate::gpu::layout::{Edge, NEIGHBOR_FLIPPED, NEIGHBOR_OUTSIDE, NEIGHBOR_PINNED, Row, Side, Vertex};
+use crate::gpu::layout::{Edge, NEIGHBOR_OUTSIDE, NEIGHBOR_PINNED, NONE, Row, Side, Vertex};
+use crate::{Error, Result};
+
+/// A row's counts have 16 bits each, and its loops must stay short.
+const MOST_NEIGHBORS: usize = 10_000;
 
 pub(crate) struct Matrix {
     pub edges: Vec<Edge>,
     pub sides: Vec<Side>,
     pub rows: Vec<Row>,
-    pub neighbors: Vec<[u32; 2]>,
+    pub neighbors: Vec<u32>,
+    pub fans: Vec<u32>,
+    pub blocks: usize,
 }
 
-/// The runs of a row, in order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Run {
-    Edges,
-    Wings,
-    Corners,
+/// Lists of items by vertex.
+struct Lists<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Lists<T> {
+    fn new(vertices: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0; vertices + 1];
+        entries.clone().for_each(|(vertex, _)| starts[vertex as usize + 1] += 1);
+        (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        let mut items = vec![T::default(); starts[vertices] as usize];
+        let mut cursors = starts.clone();
+        for (vertex, item) in entries {
+            items[cursors[vertex as usize] as usize] = item;
+            cursors[vertex as usize] += 1;
+        }
+        Self { starts, items }
+    }
+
+    fn of(&self, vertex: usize) -> &[T] {
+        &self.items[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
+    }
 }
 
 impl Matrix {
-    /// `vertices` are the cloth's. Those that are not free get empty rows.
-    pub(super) fn new(vertices: &[Vertex], patches: &[Patch], half_edges: &[HalfEdge], bounds: &[HingeBound]) -> Self {
+    /// `vertices` are the cloth's. Those that are not free get empty rows. `slice` rows at a time are interleaved.
+    pub(super) fn new(
+        vertices: &[Vertex],
+        patches: &[Patch],
+        half_edges: &[HalfEdge],
+        bounds: &[HingeBound],
+        slice: usize,
+    ) -> Result<Self> {
         let (mut edges, sides, ends) = edges_of(patches, half_edges);
-        let is_free = |vertex: u32| vertices[vertex as usize].mass > 0.0;
-        let flags = |row: u32, other: u32| match (is_free(other), row / GROUP_SIZE == other / GROUP_SIZE) {
-            (true, true) => 0,
-            (true, false) => NEIGHBOR_OUTSIDE,
-            (false, _) => NEIGHBOR_OUTSIDE | NEIGHBOR_PINNED,
-        };
-        let mut entries: Vec<(u32, Run, [u32; 2])> = Vec::with_capacity(4 * ends.len() + 3 * patches.len());
-        for (&[a, b], edge) in ends.iter().zip(0u32..) {
-            entries.push((a, Run::Edges, [b, edge | flags(a, b)]));
-            entries.push((b, Run::Edges, [a, edge | flags(b, a) | NEIGHBOR_FLIPPED]));
+        let both_ways = ends.iter().zip(0u32..).flat_map(|(&[a, b], edge)| [(a, [b, edge]), (b, [a, edge])]);
+        let joined = Lists::new(vertices.len(), both_ways);
+        if (0..vertices.len()).any(|vertex| joined.of(vertex).len() > MOST_NEIGHBORS) {
+            return Err(Error::TooLarge(format!(
+                "more than {MOST_NEIGHBORS} edges meet at one vertex of a cloth; remesh it"
+            )));
         }
-        let first_edges: Vec<usize> = (0..=vertices.len() as u32).map(|vertex| ends.partition_point(|ends| ends[0] < vertex)).collect();
-        for bound in bounds {
-            for (i, j) in [(0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 3)] {
-                let (a, b) = (bound.corners[i].min(bound.corners[j]), bound.corners[i].max(bound.corners[j]));
-                let coupling = (-bound.stiffness * bound.weights[i] * bound.weights[j]) as f32;
-                let first = first_edges[a as usize];
-                match ends[first..first_edges[a as usize + 1]].binary_search(&[a, b]) {
-                    Ok(offset) => edges[first + offset].bending += coupling,
-                    Err(_) => {
-                        entries.push((a, Run::Wings, [b | flags(a, b), coupling.to_bits()]));
-                        entries.push((b, Run::Wings, [a | flags(b, a), coupling.to_bits()]));
-                    }
+        let wings = add_bending(&mut edges, &joined, bounds);
+        let wings =
+            Lists::new(vertices.len(), wings.iter().flat_map(|&(a, b, weight)| [(a, (b, weight)), (b, (a, weight))]));
+
+        let is_free = |vertex: usize| vertices[vertex].mass > 0.0;
+        let flagged =
+            |row: usize, other: u32| match (is_free(other as usize), row as u32 / GROUP_SIZE == other / GROUP_SIZE) {
+                (true, true) => other,
+                (true, false) => other | NEIGHBOR_OUTSIDE,
+                (false, _) => other | NEIGHBOR_OUTSIDE | NEIGHBOR_PINNED,
+            };
+        let (mut rows, mut neighbors, mut blocks) = (Vec::new(), Vec::new(), 0);
+        for first in (0..vertices.len()).step_by(slice) {
+            let (first_block, first_neighbor) = (blocks, neighbors.len());
+            for (lane, vertex) in (first..first + slice).enumerate() {
+                let (joined, wings) =
+                    if is_free(vertex) { (joined.of(vertex), wings.of(vertex)) } else { (&[][..], &[][..]) };
+                let words = (joined.iter().map(|&[other, _]| flagged(vertex, other)))
+                    .chain(wings.iter().flat_map(|&(other, weight)| [flagged(vertex, other), weight.to_bits()]));
+                neighbors.resize(neighbors.len().max(first_neighbor + (joined.len() + 2 * wings.len()) * slice), 0);
+                for (index, word) in words.enumerate() {
+                    neighbors[first_neighbor + index * slice + lane] = word;
                 }
+                blocks = blocks.max(first_block + joined.len() * slice);
+                for (index, &[other, edge]) in joined.iter().enumerate() {
+                    edges[edge as usize].blocks[usize::from(vertex > other as usize)] =
+                        (first_block + index * slice + lane) as u32;
+                }
+                rows.push(Row {
+                    first_block: (first_block + lane) as u32,
+                    first_neighbor: (first_neighbor + lane) as u32,
+                    counts: (joined.len() | wings.len() << 16) as u32,
+                    damping: joined.first().map_or(0.0, |&[_, edge]| edges[edge as usize].damping),
+                });
             }
         }
-        let mut dampings = vec![0.0; vertices.len()];
-        for (patch, triangle) in patches.iter().zip(0u32..) {
-            for (corner, number) in patch.corners.into_iter().zip(0..) {
-                entries.push((corner, Run::Corners, [3 * triangle + number, 0]));
-                dampings[corner as usize] = patch.fabric.damping as f32;
-            }
-        }
-        entries.retain(|&(row, ..)| is_free(row));
-        entries.sort_unstable();
-        let rows = dampings.into_iter().zip(0u32..).map(|(damping, vertex)| {
-            let start = |vertex, run| entries.partition_point(|entry| (entry.0, entry.1) < (vertex, run)) as u32;
-            Row {
-                first: start(vertex, Run::Edges),
-                first_wing: start(vertex, Run::Wings),
-                first_corner: start(vertex, Run::Corners),
-                end: start(vertex + 1, Run::Edges),
-                damping,
-            }
-        });
-        Self { edges, sides, rows: rows.collect(), neighbors: entries.iter().map(|entry| entry.2).collect() }
+        Ok(Self { edges, sides, rows, neighbors, fans: fans_of(vertices.len(), patches), blocks })
     }
+}
+
+/// Adds each hinge's bound to the edges among its corners, and returns its couplings of corners that have no edge.
+fn add_bending(edges: &mut [Edge], joined: &Lists<[u32; 2]>, bounds: &[HingeBound]) -> Vec<(u32, u32, f32)> {
+    let mut wings = Vec::with_capacity(bounds.len());
+    for bound in bounds {
+        for (i, j) in [(0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 3)] {
+            let (a, b) = (bound.corners[i], bound.corners[j]);
+            let coupling = (-bound.stiffness * bound.weights[i] * bound.weights[j]) as f32;
+            match joined.of(a as usize).iter().find(|[other, _]| *other == b) {
+                Some(&[_, edge]) => edges[edge as usize].bending += coupling,
+                None => wings.push((a, b, coupling)),
+            }
+        }
+    }
+    wings
+}
+
+/// For each vertex where its corners (3 × triangle + corner) begin, then those corners.
+fn fans_of(vertices: usize, patches: &[Patch]) -> Vec<u32> {
+    let fans = Lists::new(vertices, patches.iter().flat_map(|patch| patch.corners).zip(0u32..));
+    fans.starts.iter().map(|start| start + vertices as u32 + 1).chain(fans.items.iter().copied()).collect()
 }
 
 /// The edges, their triangles, and their ends in ascending order.
@@ -88,7 +137,7 @@ fn edges_of(patches: &[Patch], half_edges: &[HalfEdge]) -> (Vec<Edge>, Vec<Side>
             let first_side = end_side;
             end_side += halves.len() as u32;
             let damping = patches[halves[0].triangle as usize].fabric.damping as f32;
-            (Edge { first_side, end_side, bending: 0.0, damping }, halves[0].ends)
+            (Edge { first_side, end_side, blocks: [NONE; 2], bending: 0.0, damping }, halves[0].ends)
         })
         .unzip();
     (edges, half_edges.iter().map(side).collect(), ends)

@@ -16,7 +16,8 @@ pub(super) fn pieces(points: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Vec<u32>> 
             valences[corner as usize] += 1;
         }
     }
-    let mut vertices: Vec<(u32, u32)> = (0..points.len() as u32).map(|vertex| (root(&mut parents, vertex), vertex)).collect();
+    let mut vertices: Vec<(u32, u32)> =
+        (0..points.len() as u32).map(|vertex| (root(&mut parents, vertex), vertex)).collect();
     vertices.sort_unstable();
     let in_order = |piece: &[(u32, u32)]| {
         let mut members: Vec<u32> = piece.iter().map(|&(_, vertex)| vertex).collect();

@@ -43,7 +43,8 @@ impl RestShape {
     pub fn bending_matrix(&self, [warp, weft]: [f64; 2]) -> DMat3 {
         let curvatures = [2, 0, 1].map(|opposite| {
             let gradient = self.gradients[opposite];
-            DVec3::new(gradient.x * gradient.x, gradient.y * gradient.y, gradient.x * gradient.y) * 2.0 / gradient.length()
+            DVec3::new(gradient.x * gradient.x, gradient.y * gradient.y, gradient.x * gradient.y) * 2.0
+                / gradient.length()
         });
         let curvatures = DMat3::from_cols(curvatures[0], curvatures[1], curvatures[2]);
         let stiffness = DMat3::from_diagonal(DVec3::new(warp, weft, 2.0 * (warp * weft).sqrt()));

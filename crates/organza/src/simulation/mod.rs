@@ -1,6 +1,8 @@
 //! Steps a scene through time.
 
 mod report;
+mod snapshot;
+mod state;
 mod substep;
 mod unprotected;
 
@@ -10,7 +12,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use bytemuck::Zeroable;
 use glam::{Mat4, Vec4};
 
-pub use report::{Cause, StepReport, Unprotected};
+pub use report::{Cause, StepReport, Totals, Unprotected};
+pub use snapshot::Snapshot;
 
 use crate::collide::Collisions;
 use crate::gpu::layout::{Status, Step};
@@ -18,6 +21,7 @@ use crate::gpu::{Over, Workspace};
 use crate::model::{Model, Outline, Source};
 use crate::solve::{Dynamics, Wind};
 use crate::{ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
+use snapshot::Fingerprint;
 use substep::Setback;
 
 /// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
@@ -34,6 +38,7 @@ pub struct Simulation {
     dynamics: Dynamics,
     collisions: Collisions,
     outline: Outline,
+    fingerprint: Fingerprint,
     wind: Wind,
     constants: Step,
     detection: Detection,
@@ -44,7 +49,7 @@ pub struct Simulation {
     /// No substep is short enough for a pinch, so while one lasts none is shortened.
     pinched: bool,
     /// Iterations queued for the next Newton step.
-    cg_budget: u32,
+    cg_budget: [u32; 2],
     /// The cloth vertices, if they have been read since the last step.
     positions: Option<Vec<Vec4>>,
 }
@@ -60,7 +65,7 @@ impl Simulation {
 
     /// `room` scales the first sizes of the buffers that grow. It has no effect on the result.
     pub(crate) fn with_room(gpu: &Gpu, scene: &Scene, room: f64) -> Result<Self> {
-        let model = Model::new(scene)?;
+        let model = Model::new(scene, gpu.slice())?;
         let detection = scene.solver.detection;
         let mut workspace = Workspace::new(gpu);
         workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
@@ -74,11 +79,14 @@ impl Simulation {
             cloth_vertices: model.cloth_vertices as u32,
             ..Step::default()
         };
-        if std::env::var_os("FINE").is_some() { workspace.start_timing(); }
+        if std::env::var_os("FINE").is_some() {
+            workspace.start_timing();
+        }
         Ok(Self {
             workspace,
             dynamics,
             collisions,
+            fingerprint: Fingerprint::of(scene),
             wind: Wind::new(scene.air.as_ref(), model.outline.origin),
             outline: model.outline,
             constants,
@@ -87,7 +95,7 @@ impl Simulation {
             time: 0.0,
             halvings: 0,
             pinched: false,
-            cg_budget: 4 * substep::FEWEST_CG_ITERATIONS,
+            cg_budget: [4 * substep::FEWEST_CG_ITERATIONS; 2],
             positions: None,
         })
     }
@@ -113,7 +121,8 @@ impl Simulation {
         self.positions = None;
         let mut report = StepReport::default();
         let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
-        let substeps = self.fixed_substeps.unwrap_or((seconds / crate::tune("H", LONGEST_SUBSTEP) - 1e-6).ceil().max(1.0) as u32);
+        let substeps =
+            self.fixed_substeps.unwrap_or((seconds / crate::tune("H", LONGEST_SUBSTEP) - 1e-6).ceil().max(1.0) as u32);
         for _ in 0..substeps {
             self.cover(seconds / f64::from(substeps), &mut report)?;
         }
@@ -168,9 +177,15 @@ impl Simulation {
                 unread.insert(self.workspace.read("positions", count as usize)?)
             }
         };
-        let sources = self.outline.sources.get(cloth.0).ok_or_else(|| Error::Invalid("the cloth is from another scene".into()))?;
+        let sources = self
+            .outline
+            .sources
+            .get(cloth.0)
+            .ok_or_else(|| Error::Invalid("the cloth is from another scene".into()))?;
         let place = |source: &Source| match *source {
-            Source::Vertex(vertex) => (points[vertex as usize].truncate().as_dvec3() + self.outline.origin).as_vec3().to_array(),
+            Source::Vertex(vertex) => {
+                (points[vertex as usize].truncate().as_dvec3() + self.outline.origin).as_vec3().to_array()
+            }
             Source::Unused(point) => point,
         };
         Ok(sources.iter().map(place).collect())

@@ -70,6 +70,23 @@ impl fmt::Display for Unprotected {
             Cause::Pinched => "is left no room against",
         };
         let plural = if *pairs == 1 { "" } else { "s" };
-        write!(formatter, "at {time:.3} s `{cloth}` {what} {other} near ({x:.4}, {y:.4}, {z:.4}): {pairs} pair{plural} may cross")
+        write!(
+            formatter,
+            "at {time:.3} s `{cloth}` {what} {other} near ({x:.4}, {y:.4}, {z:.4}): {pairs} pair{plural} may cross"
+        )
     }
+}
+
+/// Sums over all free cloth at one instant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Totals {
+    /// kg. Pinned vertices are left out.
+    pub mass: f64,
+    /// J.
+    pub kinetic_energy: f64,
+    /// J, from the world's origin.
+    pub gravitational_energy: f64,
+    /// kg·m/s.
+    pub momentum: [f64; 3],
 }

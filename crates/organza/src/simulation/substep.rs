@@ -1,7 +1,8 @@
 //! One attempt at a substep: solve, respond, fail safe, commit.
 
-use std::mem::offset_of;
 use std::ops::ControlFlow::{self, Break, Continue};
+
+use bytemuck::Zeroable;
 
 use super::{Simulation, StepReport};
 use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step};
@@ -12,7 +13,9 @@ const TOLERANCE: f64 = 0.002;
 /// Newton steps end at this multiple of it.
 const ACCEPTED_ERROR: f32 = 3.0;
 /// An error that is left above this multiple asks for a shorter substep.
-const REJECTED_ERROR: f32 = 300.0;
+const REJECTED_ERROR: f32 = 1000.0;
+/// The most stretch to leave, over the strain limit.
+const ACCEPTED_OVERSTRETCH: f32 = 1.3;
 /// Newton steps while only the error is left, and while hits are.
 const NEWTON_STEPS: u32 = 4;
 const MOST_NEWTON_STEPS: u32 = 10;
@@ -50,8 +53,16 @@ pub(super) struct Outcome {
 
 impl Simulation {
     /// Advances by `duration`, or changes nothing. Unless `may_shorten`, it takes whatever the fail-safe gives.
-    pub(super) fn attempt_substep(&mut self, duration: f64, may_shorten: bool, report: &mut StepReport) -> Attempt<Outcome> {
-        self.workspace.set("step", &Step { duration: duration as f32, tolerance: tune("TOL", TOLERANCE) as f32, ..self.constants });
+    pub(super) fn attempt_substep(
+        &mut self,
+        duration: f64,
+        may_shorten: bool,
+        report: &mut StepReport,
+    ) -> Attempt<Outcome> {
+        self.workspace.set(
+            "step",
+            &Step { duration: duration as f32, tolerance: tune("TOL", TOLERANCE) as f32, ..self.constants },
+        );
         self.workspace.set("air", &self.wind.at(self.time + duration));
         if !self.outline.drivers.is_empty() {
             self.workspace.write("drivers", 0, &self.outline.drivers_at(self.time + duration))?;
@@ -61,11 +72,7 @@ impl Simulation {
         let attempt = self.solve_and_respond(may_shorten, report)?;
         let Continue(status) = attempt else {
             self.cg_budget = cg_budget;
-            self.collisions.rewind();
-            // Clears the faults and the demands, and marks the pair list stale.
-            let mut cleared = [0; offset_of!(Status, stale) / 4 + 1];
-            cleared[cleared.len() - 1] = 1u32;
-            self.workspace.write("status", 0, &cleared)?;
+            self.forget_attempt()?;
             return Ok(attempt.map_continue(|_| Outcome { easy: false, pinched: false }));
         };
         self.report_unprotected(&status, report)?;
@@ -81,9 +88,18 @@ impl Simulation {
         Ok(Continue(Outcome { easy, pinched: status.hits > 0 }))
     }
 
+    /// Goes back to the committed contacts, clears the faults and demands, and marks the pair list stale.
+    pub(super) fn forget_attempt(&mut self) -> Result<()> {
+        self.collisions.rewind();
+        self.workspace.write("status", 0, &[Status { stale: 1, ..Status::zeroed() }])
+    }
+
     fn solve_and_respond(&mut self, may_shorten: bool, report: &mut StepReport) -> Attempt<Status> {
         let mut status = proceed!(self.solve(report));
-        if may_shorten && status.error > tune("REJECT", REJECTED_ERROR as f64) as f32 {
+        if may_shorten
+            && (status.error > tune("REJECT", REJECTED_ERROR as f64) as f32
+                || status.overstretch > ACCEPTED_OVERSTRETCH)
+        {
             return Ok(Break(Setback::TooLong));
         }
         for _ in 0..IMPULSE_ROUNDS {
@@ -93,7 +109,9 @@ impl Simulation {
             self.collisions.apply_impulses(&mut self.workspace);
             self.collisions.search(&mut self.workspace);
             status = proceed!(self.read_status());
-            if tune("TRACE", 0.0) > 0.0 { eprintln!("   impulses hits {}", status.hits); }
+            if tune("TRACE", 0.0) > 0.0 {
+                eprintln!("   impulses hits {}", status.hits);
+            }
         }
         if status.hits == 0 || self.detection == Detection::Dcd {
             return Ok(Continue(Status { hits: 0, ..status }));
@@ -107,12 +125,13 @@ impl Simulation {
     fn solve(&mut self, report: &mut StepReport) -> Attempt<Status> {
         self.dynamics.predict(&mut self.workspace);
         self.collisions.search(&mut self.workspace);
-        self.dynamics.linearise(&mut self.workspace);
         let (mut newton_steps, mut cg_iterations) = (0, 0);
         loop {
-            self.dynamics.newton_step(&mut self.workspace, self.cg_budget);
-            self.collisions.search(&mut self.workspace);
+            let which = usize::from(newton_steps > 0);
+            let budget = self.cg_budget[which];
             self.dynamics.linearise(&mut self.workspace);
+            self.dynamics.newton_step(&mut self.workspace, budget);
+            self.collisions.search(&mut self.workspace);
             let status = proceed!(self.read_status());
             let used = status.cg_iterations - cg_iterations;
             (newton_steps, cg_iterations) = (newton_steps + 1, status.cg_iterations);
@@ -120,12 +139,30 @@ impl Simulation {
             report.cg_iterations += used;
             report.hits += status.hits;
             if tune("TRACE", 0.0) > 0.0 {
-                eprintln!("t {:.4} newton {newton_steps} cg {used}/{} error {:.2} hits {} contacts {} suspects {} pairs {} facepairs {} entries {} rebuilds {} touching {}", self.time, self.cg_budget, status.error, status.hits, status.contacts, status.suspects, status.pairs, status.face_pair_demand, status.entry_demand, status.rebuilds, status.touching);
+                eprintln!(
+                    "t {:.4} newton {newton_steps} cg {used}/{} error {:.2} hits {} contacts {} suspects {} pairs {} facepairs {} entries {} rebuilds {} touching {}",
+                    self.time,
+                    budget,
+                    status.error,
+                    status.hits,
+                    status.contacts,
+                    status.suspects,
+                    status.pairs,
+                    status.face_pair_demand,
+                    status.entry_demand,
+                    status.rebuilds,
+                    status.touching
+                );
             }
-            let wanted = if used == self.cg_budget { 2 * used } else { (used + used / 4 + 2).max(self.cg_budget * 7 / 8) };
-            self.cg_budget = wanted.clamp(FEWEST_CG_ITERATIONS, tune("MOSTCG", MOST_CG_ITERATIONS as f64) as u32);
-            let settled = status.error <= tune("ACCEPT", ACCEPTED_ERROR as f64) as f32 || (newton_steps >= tune("NEWTON", NEWTON_STEPS as f64) as u32 && status.error <= tune("LOOSE", 30.0) as f32);
-            if (settled && status.hits == 0) || newton_steps >= tune("MOSTNEWTON", MOST_NEWTON_STEPS as f64) as u32 {
+            let wanted = if used == budget { used + used / 2 } else { (used + 2).max(budget * 7 / 8) };
+            self.cg_budget[which] =
+                wanted.clamp(FEWEST_CG_ITERATIONS, tune("MOSTCG", MOST_CG_ITERATIONS as f64) as u32);
+            let accepted = tune("ACCEPT", 20.0) as f32
+                * (tune("GROW", 8.0) as f32).powi(newton_steps as i32 - 1).min(tune("LOOSE", 16.0) as f32);
+            let few_hits = status.hits == 0 || newton_steps >= tune("NEWTON", 3.0) as u32;
+            if (status.error <= accepted && few_hits && status.overstretch <= ACCEPTED_OVERSTRETCH)
+                || newton_steps >= tune("MOSTNEWTON", MOST_NEWTON_STEPS as f64) as u32
+            {
                 return Ok(Continue(status));
             }
         }
@@ -140,7 +177,9 @@ impl Simulation {
             self.collisions.merge_zones(&mut self.workspace);
             self.collisions.search(&mut self.workspace);
             status = proceed!(self.read_status());
-            if tune("TRACE", 0.0) > 0.0 { eprintln!("   zones {} hits {}", status.zones, status.hits); }
+            if tune("TRACE", 0.0) > 0.0 {
+                eprintln!("   zones {} hits {}", status.zones, status.hits);
+            }
             if status.hits == 0 || status.zone_changes == changes {
                 return Ok(Continue(status));
             }

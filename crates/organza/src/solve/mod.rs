@@ -8,12 +8,11 @@ use organza_shaders::{GROUP_SIZE, Planned};
 pub(crate) use wind::Wind;
 
 use crate::Result;
-use crate::gpu::layout::{Aggregate, CornerForce, Iteration, Load, Split, Tangent, Unknown};
+use crate::gpu::layout::{Aggregate, CornerForce, Iteration, Load, Restraint, Split, Tangent, Unknown};
 use crate::gpu::{Over, Stage, Workspace};
 use crate::model::Model;
 
-/// A `mat3x3f`.
-pub(crate) type Block = [Vec4; 3];
+type Block = [f32; 9];
 
 pub(crate) struct Dynamics {
     vertices: Over,
@@ -22,6 +21,7 @@ pub(crate) struct Dynamics {
     hinges: Over,
     edges: Over,
     pieces: Over,
+    has_strain_limit: bool,
 }
 
 impl Dynamics {
@@ -35,6 +35,7 @@ impl Dynamics {
         workspace.upload("sides", &matrix.sides)?;
         workspace.upload("rows", &matrix.rows)?;
         workspace.upload("neighbors", &matrix.neighbors)?;
+        workspace.upload("fans", &matrix.fans)?;
         workspace.upload("pieces", &model.pieces)?;
         let aggregate_pieces: Vec<u32> = (model.pieces.iter().zip(0..))
             .flat_map(|(piece, number)| (piece.first_aggregate..piece.end_aggregate).map(move |_| number))
@@ -45,9 +46,11 @@ impl Dynamics {
         workspace.allocate::<Split>("splits", hinges)?;
         workspace.allocate::<f32>("tilts", 2 * hinges)?;
         workspace.allocate::<f32>("moments", hinges)?;
+        let has_strain_limit = elements.triangles.iter().any(|triangle| triangle.strain_limit > 0.0);
+        workspace.allocate::<Restraint>("restraints", triangles)?;
         workspace.allocate::<Tangent>("tangents", triangles)?;
         workspace.allocate::<CornerForce>("corner_forces", 3 * triangles)?;
-        workspace.allocate::<Block>("blocks", matrix.edges.len())?;
+        workspace.allocate::<Block>("blocks", matrix.blocks)?;
         workspace.allocate::<Load>("loads", model.cloth_vertices)?;
         workspace.allocate::<Unknown>("unknowns", model.cloth_vertices)?;
         workspace.allocate::<Vec4>("guesses", model.vertices.len())?;
@@ -62,6 +65,7 @@ impl Dynamics {
             hinges: items(hinges),
             edges: items(matrix.edges.len()),
             pieces: items(model.pieces.len() * GROUP_SIZE as usize),
+            has_strain_limit,
         })
     }
 
@@ -94,11 +98,17 @@ impl Dynamics {
         }
         workspace.run("balance_pieces", self.pieces);
         workspace.run("take_newton_step", self.cloth_vertices);
+        if self.has_strain_limit {
+            workspace.run("settle_restraints", self.triangles);
+        }
     }
 
     pub fn commit(&self, workspace: &mut Workspace) {
         workspace.stage = Stage::Solve;
         workspace.run("commit", self.vertices);
         workspace.run("commit_hinges", self.hinges);
+        if self.has_strain_limit {
+            workspace.run("commit_restraints", self.triangles);
+        }
     }
 }

@@ -77,7 +77,8 @@ mod tests {
             (0..GUST_WAVES).map(|index| air.gust_velocities[index] * air.gust_waves[index].w.sin()).sum::<glam::Vec4>()
         };
         let first = wind(1);
-        let mean_square = (0..20_000).map(|i| gust_at(&first, f64::from(i) * 0.013).length_squared()).sum::<f32>() / 2e4;
+        let mean_square =
+            (0..20_000).map(|i| gust_at(&first, f64::from(i) * 0.013).length_squared()).sum::<f32>() / 2e4;
         assert!((mean_square.sqrt() - 1.5).abs() < 0.05, "{}", mean_square.sqrt());
         assert_eq!(gust_at(&first, 1.0), gust_at(&wind(1), 1.0));
         assert_ne!(gust_at(&first, 1.0), gust_at(&wind(2), 1.0));
