@@ -43,11 +43,11 @@ fn row_of_rooms(count: usize) -> World {
     builder.build().unwrap()
 }
 
-/// Spheres all over the rooms, each with a motion of up to 3 m along each axis.
-fn spheres_in_rooms(world: &World, rooms: usize) -> Vec<(Body, [f64; 3])> {
+/// Spheres in `occupied` evenly spaced rooms, each with a motion of up to 3 m along each axis.
+fn spheres_in_rooms(world: &World, rooms: usize, occupied: usize) -> Vec<(Body, [f64; 3])> {
     let mut rng = Rng::with_seed(1);
     let sphere = |number: usize| {
-        let ([x, y, z], room) = (within(&mut rng, [1.8; 3]), number * rooms / SPHERES);
+        let ([x, y, z], room) = (within(&mut rng, [1.8; 3]), number * occupied / SPHERES * (rooms / occupied));
         let body = world.place([x + room as f64 * ROOM_SIZE, y, z], RADIUS, Some(&room.to_string())).unwrap();
         (body, within(&mut rng, [3.0; 3]))
     };
@@ -58,12 +58,13 @@ fn count_hits(world: &World, spheres: &[(Body, [f64; 3])]) -> usize {
     spheres.iter().filter_map(|(body, motion)| black_box(world.sweep(body, *motion).unwrap())).count()
 }
 
+/// With a sphere in each of 1,000 rooms the work is the same, but the rooms no longer fit the processor's cache.
 fn rooms(criterion: &mut Criterion) {
-    for count in [10, 1000] {
-        let world = row_of_rooms(count);
-        let spheres = spheres_in_rooms(&world, count);
-        let name = format!("1000 sweeps/{count} rooms");
-        criterion.bench_function(&name, |bencher| bencher.iter(|| count_hits(&world, &spheres)));
+    let (small, large) = (row_of_rooms(10), row_of_rooms(1000));
+    for (world, count, occupied) in [(&small, 10, 10), (&large, 1000, 10), (&large, 1000, 1000)] {
+        let spheres = spheres_in_rooms(world, count, occupied);
+        let name = format!("1000 sweeps/in {occupied} of {count} rooms");
+        criterion.bench_function(&name, |bencher| bencher.iter(|| count_hits(world, &spheres)));
     }
 }
 
@@ -108,7 +109,7 @@ fn balls(criterion: &mut Criterion) {
             let ball = Ball::new(body).with_velocity(motion.map(|x| x * speed)).unwrap();
             ball.with_restitution(restitution).unwrap().with_friction(0.01 * (1.0 - restitution)).unwrap()
         };
-        let mut balls: Vec<_> = spheres_in_rooms(&world, 10).into_iter().map(ball).collect();
+        let mut balls: Vec<_> = spheres_in_rooms(&world, 10, 10).into_iter().map(ball).collect();
         advance(&mut balls, 1.5);
         criterion.bench_function(&format!("a frame of 1000 balls/{name}"), |bencher| {
             bencher.iter(|| advance(&mut balls.clone(), 1.0 / 60.0));
