@@ -35,6 +35,7 @@ impl Aabb {
     }
 
     /// One bit for each of the six sides on which `other` lies wholly beyond this box.
+    #[inline]
     fn sides_clear_of(&self, other: &Self) -> u32 {
         self.high.cmplt(other.low).bitmask() | other.high.cmplt(self.low).bitmask() << 3
     }
@@ -87,14 +88,17 @@ pub(crate) struct MovingAabb {
 }
 
 impl Volume for MovingAabb {
+    #[inline]
     fn union(&self, other: &Self) -> Self {
         Self { start: self.start.union(&other.start), end: self.end.union(&other.end) }
     }
 
+    #[inline]
     fn overlaps(&self, other: &Self) -> bool {
         self.start.sides_clear_of(&other.start) & self.end.sides_clear_of(&other.end) == 0
     }
 
+    #[inline]
     fn center(&self) -> [f64; 3] {
         DVec3::from(self.start.center()).midpoint(self.end.center().into()).into()
     }
