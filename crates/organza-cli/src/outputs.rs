@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use organza::Scene;
 use organza::results::{Destination, Ending, Format, Recording};
 
 use crate::failure::{Failure, Result};
@@ -30,6 +31,13 @@ impl Kind {
         match self {
             Self::Geometry(format) => format.holds_one_frame(),
             Self::Picture(picture) => picture == Picture::Png,
+        }
+    }
+
+    fn companion(self, destination: &Destination) -> Option<Destination> {
+        match self {
+            Self::Geometry(format) => format.companion(destination),
+            Self::Picture(_) => None,
         }
     }
 
@@ -66,19 +74,40 @@ impl Outputs {
                 outputs.push((Kind::of(&destination)?, destination));
             }
         }
+        let mut taken: Vec<_> = outputs.iter().map(|(_, destination)| destination.path().to_owned()).collect();
+        for (kind, destination) in &outputs {
+            let Some(companion) = kind.companion(destination) else { continue };
+            if taken.iter().any(|path| path == companion.path()) {
+                let (path, companion) = (destination.path().display(), companion.path().display());
+                let problem = format!("it comes with {companion}, which another --out writes too; rename one");
+                return Err(Failure::Input(format!("cannot write {path}: {problem}")));
+            }
+            taken.push(companion.path().to_owned());
+        }
         // Geometry is quick to write and is what the run was for, so it is safe before drawing begins.
         outputs.sort_by_key(|(kind, _)| matches!(kind, Kind::Picture(_)));
         Ok(Self(outputs))
     }
 
-    /// Makes missing folders and proves each place writable.
-    pub fn prepare(&self) -> Result {
-        Ok(self.0.iter().try_for_each(|(_, destination)| destination.prepare())?)
+    /// Makes missing folders, and proves each place writable and each format able to hold a run of `scene`.
+    pub fn prepare(&self, scene: &Scene) -> Result {
+        for (kind, destination) in &self.0 {
+            match kind {
+                Kind::Geometry(format) => format.prepare(scene, destination)?,
+                Kind::Picture(_) => destination.prepare()?,
+            }
+        }
+        Ok(())
     }
 
-    /// Where to keep the frames meanwhile, if any are wanted.
-    pub fn folder(&self) -> Option<&Path> {
-        self.0.first().map(|(_, destination)| destination.folder())
+    /// Deletes the partial results that a whole run of this many `frames` has made needless.
+    pub fn remove_partial(&self, frames: usize) {
+        for destination in self.0.iter().flat_map(|(kind, it)| kind.companion(it).into_iter().chain([it.clone()])) {
+            if let Err(cause) = destination.remove_partial(frames) {
+                let path = destination.path_after(Ending::Partial);
+                console::warn(format_args!("cannot remove {}: {cause}", path.display()));
+            }
+        }
     }
 
     /// Writes as many results as it can: a failure of one does not cost the others.
@@ -97,6 +126,7 @@ impl Outputs {
                 Ok(path) => {
                     warn_of_stale_frames(destination, &path, recording.len());
                     saved.paths.push(path);
+                    saved.paths.extend(kind.companion(destination).map(|companion| companion.path_after(ending)));
                 }
                 Err(failure) if saved.failure.is_some() => console::warn(failure),
                 Err(failure) => saved.failure = Some(failure),

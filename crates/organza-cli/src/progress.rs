@@ -29,6 +29,12 @@ impl Progress {
         Self { bar, next_line: Instant::now() + BEFORE_FIRST_LINE }
     }
 
+    /// Counts `frames` as done before, so that they say nothing about the time left.
+    pub fn skip(&mut self, frames: u64) {
+        self.bar.set_position(frames);
+        self.bar.reset_eta();
+    }
+
     /// Counts a frame as done.
     pub fn advance(&mut self) {
         let bar = &self.bar;

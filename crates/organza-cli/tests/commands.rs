@@ -1,69 +1,8 @@
 //! The binary as its users meet it: exit statuses, reports and result files.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::process::{Command, Output, Stdio};
+mod support;
 
-use serde_json::Value;
-use tempfile::TempDir;
-
-const SCENE: &str = "frames = 2\n[[cloth]]\nname = 'c'\ngrid = { size = 0.2, vertices = 3 }\nposition = [0, 1, 0]\n";
-
-/// A working folder that holds `s.toml`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("s.toml", SCENE);
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn list(&self, subfolder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path().join(subfolder)).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_organza"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
-        command
-    }
-
-    #[track_caller]
-    fn call(&self, arguments: &str, status: i32) -> Output {
-        let output = self.command(arguments).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{arguments}: {}", text(&output.stderr));
-        output
-    }
-
-    /// The heights of the cloth's first vertex in an `.npz`.
-    fn heights(&self, name: &str) -> Vec<f32> {
-        let mut archive = zip::ZipArchive::new(File::open(self.0.path().join(name)).unwrap()).unwrap();
-        let mut bytes = Vec::new();
-        archive.by_name("c/positions.npy").unwrap().read_to_end(&mut bytes).unwrap();
-        let data = &bytes[10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]))..];
-        data.as_chunks().0.iter().skip(1).step_by(9 * 3).map(|&word| f32::from_le_bytes(word)).collect()
-    }
-}
-
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
-}
-
-fn json(output: &Output) -> Value {
-    serde_json::from_slice(&output.stdout).unwrap()
-}
+use support::{Folder, SCENE, json, text};
 
 #[test]
 fn a_run_writes_every_format_and_reports_in_json() {
@@ -85,6 +24,39 @@ fn a_run_writes_every_format_and_reports_in_json() {
 }
 
 #[test]
+fn the_table_of_a_free_fall_trades_height_for_speed() {
+    let folder = Folder::new();
+    folder.write("s.toml", format!("{SCENE}fabric = {{ density = 0.5 }}\nvelocity = [2, 0, 0]"));
+    folder.call("run s.toml --frames 6 --out report.csv", 0);
+    let table = text(&folder.read("report.csv"));
+    let rows: Vec<Vec<_>> = table.lines().map(|line| line.split(',').collect()).collect();
+    let cell = |frame: usize, name: &str| -> f64 {
+        rows[frame + 1][rows[0].iter().position(|&column| column == name).unwrap()].parse().unwrap()
+    };
+    assert_eq!((rows.len(), cell(6, "time"), cell(0, "substeps")), (8, 0.1, 0.0));
+    let (mass, fall) = (0.5 * 0.2 * 0.2, 9.81 * 0.1);
+    for (found, due) in [
+        (cell(6, "momentum_x"), mass * 2.0),
+        (cell(6, "momentum_y"), -mass * fall),
+        (cell(6, "kinetic_energy"), mass * (4.0 + fall * fall) / 2.0),
+        (cell(0, "gravitational_energy"), mass * 9.81),
+        (cell(6, "gravitational_energy"), mass * (9.81 - fall * fall / 2.0)),
+    ] {
+        assert!((found / due - 1.0).abs() < 0.02, "{found} for {due}");
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = text(&folder.call(&format!("completions {shell}"), 0).stdout);
+        assert!(script.contains("adapters") && script.contains("checkpoint-every"), "{shell}");
+    }
+    assert!(text(&folder.call("completions nonesuch", 2).stderr).contains("fish"));
+}
+
+#[test]
 fn a_bare_run_names_its_adapter_and_says_how_to_get_a_picture() {
     let folder = Folder::new();
     let adapter = &json(&folder.call("adapters --json", 0))["adapters"][0];
@@ -100,7 +72,7 @@ fn a_bare_run_names_its_adapter_and_says_how_to_get_a_picture() {
 fn a_wrong_call_has_status_2_and_leaves_an_earlier_result() {
     let folder = Folder::new();
     folder.write("out.npz", "earlier");
-    folder.write("typo.toml", &format!("{SCENE}frictoin = 1"));
+    folder.write("typo.toml", format!("{SCENE}frictoin = 1"));
     for (arguments, word) in [
         ("typo.toml", "typo.toml:6"),
         ("gone.toml", "gone.toml"),
@@ -110,6 +82,10 @@ fn a_wrong_call_has_status_2_and_leaves_an_earlier_result() {
         ("s.toml --out a.mp4", ".gif"),
         ("s.toml --out a####.npz", "every frame"),
         ("s.toml --out s.toml/a.npz", "s.toml/a.npz"),
+        ("s.toml --out a.glb --frames 70000", "65535 frames"),
+        ("s.toml --out a.pc2 --out a.base.obj", "another --out"),
+        ("s.toml --checkpoint s.toml", "must end in .checkpoint"),
+        ("s.toml --checkpoint-every nan", "seconds"),
         ("s.toml --adapter nonesuch", "nonesuch"),
     ] {
         let output = folder.call(&format!("run {arguments} --out out.npz"), 2);
@@ -150,6 +126,7 @@ fn a_closed_pipe_is_no_fault() {
 #[test]
 fn an_interrupted_run_has_status_130_and_leaves_its_frames_beside_the_earlier_result() {
     use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
 
     let folder = Folder::new();
     folder.write("out.npz", "earlier");
@@ -163,7 +140,8 @@ fn an_interrupted_run_has_status_130_and_leaves_its_frames_beside_the_earlier_re
     let output = child.wait_with_output().unwrap();
     let report = json(&output);
     assert_eq!((output.status.code(), &report["status"]), (Some(130), &"interrupted".into()));
-    assert_eq!(folder.list(""), ["out.npz", "out.partial.npz", "out.partial.obj", "s.toml"]);
+    let due = "out.npz out.npz.checkpoint out.npz.checkpoint.frames out.partial.npz out.partial.obj s.toml";
+    assert_eq!(folder.list("").join(" "), due);
     assert_eq!(folder.read("out.npz"), b"earlier");
     assert_eq!(folder.heights("out.partial.npz").len() as u64, report["frames"].as_u64().unwrap() + 1);
 }

@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod adapters;
+mod completions;
 mod run;
 mod scenes;
 
@@ -14,6 +15,7 @@ pub enum Command {
     Run(run::Run),
     Scenes(scenes::Scenes),
     Adapters(adapters::Adapters),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -22,6 +24,7 @@ impl Command {
             Self::Run(command) => command.execute(console),
             Self::Scenes(command) => command.execute(console),
             Self::Adapters(command) => command.execute(console),
+            Self::Completions(command) => command.execute(console),
         }
     }
 }

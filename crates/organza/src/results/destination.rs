@@ -50,7 +50,7 @@ impl Destination {
 
     /// The folder that holds the result.
     pub fn folder(&self) -> &Path {
-        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        folder_of(&self.path)
     }
 
     /// The extension in lower case, without the dot.
@@ -71,6 +71,29 @@ impl Destination {
     /// The file that holds `frame` of a whole run.
     pub fn file(&self, frame: usize) -> PathBuf {
         self.path.with_file_name(self.name(Some(frame), Ending::Whole))
+    }
+
+    /// The name that the result has after a run with this `ending`, with its `#`s if it is numbered.
+    pub fn path_after(&self, ending: Ending) -> PathBuf {
+        self.path.with_file_name(self.name(None, ending))
+    }
+
+    /// Deletes what earlier attempts at a run of this many `frames` left under the partial name.
+    pub fn remove_partial(&self, frames: usize) -> io::Result<()> {
+        let frames = 0..if self.is_numbered() { frames } else { 1 };
+        let files = frames.map(|frame| self.path.with_file_name(self.name(Some(frame), Ending::Partial)));
+        files.filter(|file| file.is_file()).try_for_each(fs::remove_file)
+    }
+
+    /// One file in the same folder, named like this one without its number.
+    pub(super) fn beside(&self, suffix: &str, extension: &str) -> Self {
+        let stem = self.number.clone().map_or(self.stem.clone(), |number| {
+            let start = self.stem[..number.start].trim_end_matches(['_', '-', '.', ' ']);
+            let stem = format!("{start}{}", &self.stem[number.end..]);
+            if stem.is_empty() { "frames".to_owned() } else { stem }
+        }) + suffix;
+        let path = self.path.with_file_name(format!("{stem}.{extension}"));
+        Self { path, stem, extension: extension.to_owned(), number: None }
     }
 
     /// Makes missing folders and proves that the place is writable, so that a long run does not end in vain.
@@ -99,7 +122,7 @@ impl Destination {
     }
 
     /// The file's name; with no `frame`, it keeps its `#`s.
-    fn name(&self, frame: Option<usize>, ending: Ending) -> String {
+    pub(super) fn name(&self, frame: Option<usize>, ending: Ending) -> String {
         let mut stem = self.stem.clone();
         if let (Some(frame), Some(number)) = (frame, self.number.clone()) {
             stem.replace_range(number.clone(), &format!("{frame:0width$}", width = number.len()));
@@ -108,9 +131,13 @@ impl Destination {
         format!("{stem}{mark}.{}", self.extension)
     }
 
-    fn error(&self, cause: io::Error) -> Error {
+    pub(super) fn error(&self, cause: io::Error) -> Error {
         Error::Write { path: self.path.clone(), cause }
     }
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A result that is being written. Dropping it leaves no trace.

@@ -7,23 +7,20 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::Recording;
-use crate::Form;
+use super::object::{Kind, Object};
 
 pub(super) fn write(recording: &Recording, file: impl Write + Seek) -> io::Result<()> {
-    let (scene, frames) = (recording.scene(), recording.len());
+    let frames = recording.len();
     // Dropped after a failure, the zip writer would try to finish the file and print its own complaint.
     let mut archive = ManuallyDrop::new(Archive(ZipWriter::new(file)));
     archive.begin("time", "<f8", &[frames])?;
     (0..frames).try_for_each(|frame| archive.0.write_all(&recording.time(frame)?.to_le_bytes()))?;
 
-    for cloth in scene.cloths() {
-        archive.object(cloth.name, cloth.mesh, frames, |frame| recording.positions(frame, cloth.id))?;
-    }
-    for collider in scene.colliders() {
-        let Form::Mesh(mesh) = collider.form else { continue };
-        let frames = if collider.moves() { frames } else { frames.min(1) };
-        archive
-            .object(collider.name, mesh, frames, |frame| Ok(collider.place(mesh.points(), recording.time(frame)?)))?;
+    for object in Object::all(recording)? {
+        match object.kind {
+            Kind::Cloth | Kind::MeshCollider => archive.mesh(&object, if object.moves() { frames } else { 1 })?,
+            Kind::Primitive => {}
+        }
     }
     ManuallyDrop::into_inner(archive).0.finish()?;
     Ok(())
@@ -32,16 +29,11 @@ pub(super) fn write(recording: &Recording, file: impl Write + Seek) -> io::Resul
 struct Archive<W: Write + Seek>(ZipWriter<W>);
 
 impl<W: Write + Seek> Archive<W> {
-    fn object(
-        &mut self,
-        name: &str,
-        mesh: &crate::Mesh,
-        frames: usize,
-        positions: impl Fn(usize) -> io::Result<Vec<[f32; 3]>>,
-    ) -> io::Result<()> {
+    fn mesh(&mut self, object: &Object, frames: usize) -> io::Result<()> {
+        let Object { name, mesh, .. } = object;
         self.begin(&format!("{name}/positions"), "<f4", &[frames, mesh.points().len(), 3])?;
         for frame in 0..frames {
-            self.append(positions(frame)?.as_flattened().iter().map(|coordinate| coordinate.to_le_bytes()))?;
+            self.append(object.positions(frame)?.as_flattened().iter().map(|coordinate| coordinate.to_le_bytes()))?;
         }
         // Signed, as NumPy's users expect of indices; the limit on vertices keeps them far below 2³¹.
         self.begin(&format!("{name}/triangles"), "<i4", &[mesh.triangles().len(), 3])?;

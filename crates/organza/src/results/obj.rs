@@ -1,45 +1,59 @@
-//! Wavefront OBJ: one frame, with an object for each cloth and then each mesh collider.
+//! Wavefront OBJ: one frame, with an object for each cloth and then each collider.
 
 use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::Recording;
-use crate::{Form, Mesh};
+use super::object::Object;
+use crate::Mesh;
 
 pub(super) struct Writer<'a> {
     recording: &'a Recording,
+    objects: Vec<Object<'a>>,
     /// Each object's `vt` and `f` lines, which are the same in every frame.
     faces: Vec<String>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(recording: &'a Recording) -> Self {
-        let scene = recording.scene();
-        let colliders = scene.colliders().filter_map(|collider| mesh_of(collider.form));
-        let mut written = Written::default();
-        let faces = scene.cloths().map(|cloth| cloth.mesh).chain(colliders).map(|mesh| written.faces(mesh)).collect();
-        Self { recording, faces }
+    pub fn new(recording: &'a Recording) -> io::Result<Self> {
+        let (objects, mut written) = (Object::all(recording)?, Written::default());
+        let faces = objects.iter().map(|object| written.faces(&object.mesh)).collect();
+        Ok(Self { recording, objects, faces })
     }
 
     pub fn write(&self, frame: usize, file: &mut impl Write) -> io::Result<()> {
-        let (scene, time) = (self.recording.scene(), self.recording.time(frame)?);
-        let cloths = scene.cloths().map(|cloth| (cloth.name, self.recording.positions(frame, cloth.id)));
-        let colliders = scene.colliders().filter_map(|collider| {
-            mesh_of(collider.form).map(|mesh| (collider.name, Ok(collider.place(mesh.points(), time))))
-        });
-        writeln!(file, "# Organza, frame {frame} at {time:.6} s. Metres, Y up.")?;
-        for ((name, points), faces) in cloths.chain(colliders).zip(&self.faces) {
-            writeln!(file, "o {name}")?;
-            points?.iter().try_for_each(|[x, y, z]| writeln!(file, "v {x} {y} {z}"))?;
+        writeln!(file, "# Organza, frame {frame} at {:.6} s. Metres, Y up.", self.recording.time(frame)?)?;
+        for (object, faces) in self.objects.iter().zip(&self.faces) {
+            writeln!(file, "o {}", object.name)?;
+            write_points(object, frame, file)?;
             file.write_all(faces.as_bytes())?;
         }
         Ok(())
     }
 }
 
-fn mesh_of(form: Form<'_>) -> Option<&Mesh> {
-    if let Form::Mesh(mesh) = form { Some(mesh) } else { None }
+/// The mesh that a point cache drives: the cloths at the start as one object, with a group for each.
+pub(super) fn write_base(recording: &Recording, file: &mut impl Write) -> io::Result<()> {
+    let fps = recording.scene().fps();
+    writeln!(file, "# Organza, the base mesh of a point cache at {fps} frames a second. Metres, Y up.\no cloth")?;
+    let mut written = Written::default();
+    for cloth in Object::cloths(recording) {
+        writeln!(file, "g {}", cloth.name)?;
+        write_points(&cloth, 0, file)?;
+        // Importers drop a vertex that nothing uses, and the cache would no longer fit.
+        let mut is_used = vec![false; cloth.mesh.points().len()];
+        cloth.mesh.triangles().as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
+        for (number, _) in (written.vertices + 1..).zip(is_used).filter(|(_, is_used)| !is_used) {
+            writeln!(file, "l {number} {number}")?;
+        }
+        file.write_all(written.faces(&cloth.mesh).as_bytes())?;
+    }
+    Ok(())
+}
+
+fn write_points(object: &Object, frame: usize, file: &mut impl Write) -> io::Result<()> {
+    object.positions(frame)?.iter().try_for_each(|[x, y, z]| writeln!(file, "v {x} {y} {z}"))
 }
 
 /// What earlier objects hold, since OBJ numbers vertices and UVs through the whole file, from 1.

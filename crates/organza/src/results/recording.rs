@@ -3,52 +3,93 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{ClothId, Error, Result, Scene};
+use super::figures::{self, Figures};
+use crate::{ClothId, Error, Result, Scene, Simulation, StepReport};
 
-const TIME_BYTES: u64 = size_of::<f64>() as u64;
+/// The time and the figures.
+const HEAD_BYTES: u64 = (size_of::<f64>() + size_of::<Figures>()) as u64;
 const POINT_BYTES: u64 = size_of::<[f32; 3]>() as u64;
 
-/// The cloths' positions in each frame of a run, in a nameless file that goes when this is dropped.
+/// What a run has computed, frame by frame, in a nameless file that goes when this is dropped, unless a
+/// [`Checkpoint`](super::Checkpoint) has kept it.
 #[derive(Debug)]
 pub struct Recording {
     scene: Scene,
     folder: PathBuf,
-    /// Frame after frame: the time, then each cloth's points.
+    /// Frame after frame, little-endian: the time, the figures, then each track's points.
     file: Mutex<File>,
-    /// Where each cloth starts within a frame, and lastly the frame's size.
+    /// Where each track starts within a frame, and lastly the frame's size.
     offsets: Vec<u64>,
     frames: usize,
+    /// The CRC-32 of the whole frames.
+    checksum: u32,
+}
+
+/// The name and number of points of each track: a list of points that is recorded anew in every frame.
+pub(super) fn tracks(scene: &Scene) -> impl Iterator<Item = (&str, usize)> {
+    scene.cloths().map(|cloth| (cloth.name, cloth.mesh.points().len()))
 }
 
 impl Recording {
     /// An empty recording of `scene`, kept in `folder`. Prefer the results' folder: the temporary one may be in memory.
     pub fn new(scene: &Scene, folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref().to_owned();
-        let file = tempfile::tempfile_in(&folder).map_err(|cause| cannot_keep(&folder, &cause))?;
-        let mut offsets = vec![TIME_BYTES];
-        for (index, cloth) in scene.cloths().enumerate() {
-            offsets.push(offsets[index] + cloth.mesh.points().len() as u64 * POINT_BYTES);
-        }
-        Ok(Self { scene: scene.clone(), folder, file: Mutex::new(file), offsets, frames: 0 })
+        let folder = folder.as_ref();
+        let file = tempfile::tempfile_in(folder).map_err(|cause| cannot_keep(folder, &cause))?;
+        Ok(Self::in_file(scene, folder, file))
     }
 
-    /// Adds the frame at `time` seconds: the positions of each cloth, in the scene's order.
+    fn in_file(scene: &Scene, folder: &Path, file: File) -> Self {
+        let mut offsets = vec![HEAD_BYTES];
+        for (index, (_, points)) in tracks(scene).enumerate() {
+            offsets.push(offsets[index] + points as u64 * POINT_BYTES);
+        }
+        let (scene, folder) = (scene.clone(), folder.to_owned());
+        Self { scene, folder, file: Mutex::new(file), offsets, frames: 0, checksum: 0 }
+    }
+
+    /// Takes up the first `frames` frames of `file`. Later ones are overwritten as the run goes on.
+    pub(super) fn reopen(scene: &Scene, folder: &Path, file: File, frames: usize) -> io::Result<Self> {
+        let mut recording = Self { frames, ..Self::in_file(scene, folder, file) };
+        let mut bytes = vec![0; recording.frame_bytes() as usize];
+        for frame in 0..frames {
+            recording.read(frame, 0, &mut bytes)?;
+            recording.checksum = extend_checksum(recording.checksum, &bytes);
+        }
+        Ok(recording)
+    }
+
+    /// Adds the simulation's present state as the next frame, with the report of the step that led to it.
+    ///
+    /// The start has the default report. If it fails, the frames before it are still whole.
+    pub fn record(&mut self, simulation: &mut Simulation, report: &StepReport) -> Result<()> {
+        let tracks = self.scene.cloths().map(|cloth| simulation.positions(cloth.id)).collect::<Result<Vec<_>>>()?;
+        let figures = figures::of(report, &simulation.totals()?);
+        self.append(self.frames as f64 / self.scene.fps(), &figures, &tracks)
+    }
+
+    /// Adds a frame from elsewhere, at `time` seconds: the positions of each cloth, in the scene's order.
     ///
     /// If it fails, the frames before it are still whole.
     pub fn push(&mut self, time: f64, cloths: &[Vec<[f32; 3]>]) -> Result<()> {
-        if !cloths.iter().map(Vec::len).eq(self.scene.cloths().map(|cloth| cloth.mesh.points().len())) {
+        self.append(time, &figures::UNKNOWN, cloths)
+    }
+
+    fn append(&mut self, time: f64, figures: &Figures, points: &[Vec<[f32; 3]>]) -> Result<()> {
+        if !points.iter().map(Vec::len).eq(tracks(&self.scene).map(|(_, points)| points)) {
             return Err(Error::Invalid("a frame needs a position for each vertex of each cloth in the scene".into()));
         }
-        if !cloths.iter().all(|points| points.as_flattened().iter().all(|coordinate| coordinate.is_finite())) {
+        let coordinates = || points.iter().flat_map(|track| track.as_flattened());
+        if !coordinates().all(|coordinate| coordinate.is_finite()) {
             return Err(Error::Failed(format!("a position is not finite at {time:.3} s")));
         }
-        self.access(self.frames, 0, |file| {
-            file.write_all(&time.to_ne_bytes())?;
-            cloths.iter().try_for_each(|points| file.write_all(bytemuck::cast_slice(points)))
-        })
-        .map_err(|cause| cannot_keep(&self.folder, &cause))?;
+        let mut bytes = Vec::with_capacity(self.frame_bytes() as usize);
+        bytes.extend([time].iter().chain(figures).flat_map(|number| number.to_le_bytes()));
+        coordinates().for_each(|coordinate| bytes.extend(coordinate.to_le_bytes()));
+        let written = self.seek(self.frames, 0).and_then(|mut file| file.write_all(&bytes));
+        written.map_err(|cause| cannot_keep(&self.folder, &cause))?;
+        self.checksum = extend_checksum(self.checksum, &bytes);
         self.frames += 1;
         Ok(())
     }
@@ -70,33 +111,68 @@ impl Recording {
 
     /// The time of a frame, s.
     pub fn time(&self, frame: usize) -> io::Result<f64> {
-        let mut bytes = [0; TIME_BYTES as usize];
-        self.read(frame, 0, &mut bytes).map(|()| f64::from_ne_bytes(bytes))
+        let mut bytes = [0; size_of::<f64>()];
+        self.read(frame, 0, &mut bytes).map(|()| f64::from_le_bytes(bytes))
     }
 
     /// A cloth's positions in a frame, m.
     pub fn positions(&self, frame: usize, cloth: ClothId) -> io::Result<Vec<[f32; 3]>> {
-        let Some(&[start, end]) = self.offsets.get(cloth.0..cloth.0 + 2) else {
+        self.track(frame, cloth.0)
+    }
+
+    pub(super) fn track(&self, frame: usize, track: usize) -> io::Result<Vec<[f32; 3]>> {
+        let Some(&[start, end]) = self.offsets.get(track..track + 2) else {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the cloth is from another scene"));
         };
-        let mut points = vec![[0.0; 3]; ((end - start) / POINT_BYTES) as usize];
-        self.read(frame, start, bytemuck::cast_slice_mut(&mut points)).map(|()| points)
+        let mut points = vec![[[0; 4]; 3]; ((end - start) / POINT_BYTES) as usize];
+        self.read(frame, start, points.as_flattened_mut().as_flattened_mut())?;
+        Ok(points.into_iter().map(|point| point.map(f32::from_le_bytes)).collect())
+    }
+
+    pub(super) fn figures(&self, frame: usize) -> io::Result<Figures> {
+        let mut words = [[0; size_of::<f64>()]; figures::NAMES.len()];
+        self.read(frame, size_of::<f64>() as u64, words.as_flattened_mut()).map(|()| words.map(f64::from_le_bytes))
+    }
+
+    pub(super) fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
+    /// Copies the frames to `file`, in `folder`, and records there from now on.
+    pub(super) fn move_to(&mut self, mut file: File, folder: &Path) -> io::Result<()> {
+        io::copy(&mut (&*self.seek(0, 0)?).take(self.frames as u64 * self.frame_bytes()), &mut file)?;
+        (self.file, self.folder) = (Mutex::new(file), folder.to_owned());
+        Ok(())
+    }
+
+    /// Waits until the frames would outlast a power cut.
+    pub(super) fn sync(&self) -> io::Result<()> {
+        self.seek(0, 0)?.sync_data()
+    }
+
+    fn frame_bytes(&self) -> u64 {
+        self.offsets[self.offsets.len() - 1]
     }
 
     fn read(&self, frame: usize, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
         if frame >= self.frames {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("frame {frame} was not recorded")));
         }
-        self.access(frame, offset, |file| file.read_exact(bytes))
+        self.seek(frame, offset)?.read_exact(bytes)
     }
 
-    fn access(&self, frame: usize, offset: u64, action: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-        let frame_bytes = self.offsets[self.offsets.len() - 1];
+    fn seek(&self, frame: usize, offset: u64) -> io::Result<MutexGuard<'_, File>> {
         // Every access seeks first, so a panic in another leaves nothing to distrust.
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(frame as u64 * frame_bytes + offset))?;
-        action(&mut file)
+        file.seek(SeekFrom::Start(frame as u64 * self.frame_bytes() + offset))?;
+        Ok(file)
     }
+}
+
+fn extend_checksum(checksum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(checksum);
+    hasher.update(bytes);
+    hasher.finalize()
 }
 
 fn cannot_keep(folder: &Path, cause: &io::Error) -> Error {

@@ -61,7 +61,7 @@ fn obj_frames_read_back_with_objects_uvs_and_exact_positions() {
     assert_eq!(listing(folder.path()), ["f_000.obj", "f_001.obj", "f_002.obj"]);
 
     let read = Mesh::load(folder.path().join("f_002.obj")).unwrap();
-    assert_eq!(read.group_names(), ["a", "tela ñ", "still", "sliding"]);
+    assert_eq!(read.group_names(), ["a", "tela ñ", "sphere", "still", "sliding"]);
     let cloth = recording.scene().cloths().last().unwrap();
     let points: Vec<_> = read.points()[4..10].iter().map(|point| point.map(|x| x as f32)).collect();
     assert_eq!(points, recording.positions(2, cloth.id).unwrap());
@@ -102,4 +102,64 @@ fn a_frame_that_is_not_finite_or_not_whole_is_not_recorded() {
     assert!(recording.push(2.0, &[vec![[0.0; 3]; 4]]).is_err());
     assert_eq!(recording.len(), 3);
     assert!(recording.time(3).is_err());
+}
+
+#[test]
+fn companions_are_named_after_their_result_and_share_its_ending() {
+    for (format, name, ending, due) in [
+        (Format::Pc2, "a.pc2", Ending::Whole, "a.base.obj a.pc2"),
+        (Format::Pc2, "a.pc2", Ending::Partial, "a.base.partial.obj a.partial.pc2"),
+        (Format::Vtu, "a.vtu", Ending::Whole, "a.vtu"),
+        (Format::Vtu, "##.vtu", Ending::Whole, "00.vtu 01.vtu 02.vtu frames.pvd"),
+        (Format::Vtu, "a_##_b.vtu", Ending::Whole, "a_00_b.vtu a_01_b.vtu a_02_b.vtu a_b.pvd"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        format.write(&recording(folder.path()), &Destination::new(folder.path().join(name)).unwrap(), ending).unwrap();
+        assert_eq!(listing(folder.path()).join(" "), due);
+    }
+}
+
+#[test]
+fn usd_identifiers_are_plain_and_distinct() {
+    let names = ["a b", "a-b", "a_b", "7", "布", "絹"];
+    assert_eq!(usd::identifiers(names.into_iter()), ["a_b_2", "a_b_3", "a_b", "_7", "_", "__2"]);
+}
+
+#[test]
+fn strain_ignores_turning_and_finds_the_principal_directions() {
+    use glam::{DQuat, DVec3};
+
+    let rest = [DVec3::ZERO, DVec3::new(0.3, 0.1, 0.0), DVec3::new(-0.1, 0.2, 0.0)];
+    let turn = DQuat::from_axis_angle(DVec3::ONE.normalize(), 2.0);
+    let [most, least] = vtk::principal_strains(rest, rest.map(|point| turn * (point * DVec3::new(0.9, 1.25, 1.0))));
+    assert!((most - 0.25).abs() < 1e-6 && (least + 0.1).abs() < 1e-6, "{most} {least}");
+    assert_eq!(vtk::principal_strains([DVec3::ZERO, DVec3::X, DVec3::X], rest), [0.0; 2]);
+    assert_eq!(vtk::principal_strains([DVec3::ZERO; 3], rest), [0.0; 2]);
+}
+
+#[test]
+fn a_primitive_is_closed_and_faces_outwards() {
+    use std::f64::consts::PI;
+
+    for length in [0.0, 3.0] {
+        let mesh = shapes::capsule(1.0, length).unwrap();
+        let corners = mesh.triangles().iter().map(|it| it.map(|v| glam::DVec3::from(mesh.points()[v as usize]) + 5.0));
+        let volume: f64 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        assert!((0.99..1.0).contains(&(volume / (PI * (4.0 / 3.0 + length)))), "{volume}");
+    }
+}
+
+#[test]
+fn a_glb_of_only_the_start_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scene = Scene::new();
+    scene.add_cloth(Cloth::new(Mesh::grid([1.0; 2], [2, 2]).unwrap())).unwrap();
+    let (mut recording, destination) =
+        (Recording::new(&scene, &folder).unwrap(), Destination::new(folder.path().join("a.glb")).unwrap());
+    assert!(Format::Glb.write(&recording, &destination, Ending::Whole).is_err());
+    let points = [[0.0, 1.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 1.0], [1.0, 2.0, 1.0]];
+    recording.push(0.0, &[points.into()]).unwrap();
+    let read = Mesh::load(Format::Glb.write(&recording, &destination, Ending::Whole).unwrap()).unwrap();
+    assert_eq!(read.points(), points.map(|point| point.map(f64::from)));
+    assert_eq!(read.uvs(), scene.cloths().next().unwrap().mesh.uvs());
 }

@@ -4,11 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use organza::results::{Checkpoint, Resumed};
 use organza::{Adapter, Scene, StepReport};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::console::count;
-use crate::failure::Failure;
+use crate::console::{self, count};
+use crate::failure::{Failure, Result};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -23,17 +24,46 @@ pub struct Summary {
     fps: f64,
     frames: u64,
     frames_wanted: u32,
+    /// The frame from which it went on, if it did not start from the beginning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_at: Option<u64>,
+    #[serde(flatten)]
+    work: Work,
+    warnings: Vec<String>,
+    outputs: Vec<String>,
+    /// The one that is left on disk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkpoint: Option<Kept>,
+}
+
+/// What has been done since frame 0, before any resumption too.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Work {
     /// Spent in stepping: neither starting up nor writing.
     seconds: f64,
     totals: Totals,
     /// The frames in which some pair was exempt from the promise that nothing crosses.
     unprotected_frames: u64,
-    warnings: Vec<String>,
-    outputs: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Kept {
+    path: String,
+    frame: usize,
+}
+
+/// What a checkpoint carries over of the summary.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Note {
+    work: Work,
+    platform: String,
 }
 
 /// The sums of the steps' reports.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Totals {
     substeps: u64,
     newton_iterations: u64,
@@ -60,19 +90,60 @@ impl Summary {
             fps: scene.fps(),
             frames: 0,
             frames_wanted: scene.frames(),
-            seconds: 0.0,
-            totals: Totals::default(),
-            unprotected_frames: 0,
+            resumed_at: None,
+            work: Work::default(),
             warnings,
             outputs: Vec::new(),
+            checkpoint: None,
         }
+    }
+
+    /// Takes up the counts of the run that wrote a checkpoint.
+    pub fn resume(&mut self, resumed: &Resumed) {
+        // A program that uses the library may have left a note of its own.
+        let Note { work, platform } = serde_json::from_str(&resumed.note).unwrap_or_default();
+        self.work = work;
+        self.frames = resumed.recording.len() as u64 - 1;
+        self.resumed_at = Some(self.frames);
+        self.set_checkpoint(Some(&resumed.checkpoint));
+        if !platform.is_empty() && platform != self.platform() {
+            let platform = platform.replace(char::is_control, " ");
+            let warning = format!("the checkpoint is from {platform}, so the bits may differ from an unbroken run's");
+            console::warn(&warning);
+            self.warnings.push(warning);
+        }
+    }
+
+    /// What [`Self::resume`] needs.
+    pub fn note(&self) -> Result<String> {
+        let note = Note { work: self.work.clone(), platform: self.platform() };
+        Ok(serde_json::to_string(&note).map_err(std::io::Error::from)?)
+    }
+
+    /// All that a run's bits depend on, besides its scene.
+    fn platform(&self) -> String {
+        let Adapter { name, backend, driver, .. } = &self.adapter;
+        format!("Organza {} on {name} ({backend}, {driver})", env!("CARGO_PKG_VERSION"))
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub fn was_resumed(&self) -> bool {
+        self.resumed_at.is_some()
+    }
+
+    pub fn set_checkpoint(&mut self, checkpoint: Option<&Checkpoint>) {
+        self.checkpoint =
+            checkpoint.and_then(|it| Some(Kept { path: it.path().display().to_string(), frame: it.frame()? }));
     }
 
     pub fn add_frame(&mut self, report: &StepReport, spent: Duration) {
         self.frames += 1;
-        self.seconds += spent.as_secs_f64();
-        self.unprotected_frames += u64::from(!report.unprotected.is_empty());
-        let totals = &mut self.totals;
+        self.work.seconds += spent.as_secs_f64();
+        self.work.unprotected_frames += u64::from(!report.unprotected.is_empty());
+        let totals = &mut self.work.totals;
         totals.substeps += u64::from(report.substeps);
         totals.newton_iterations += u64::from(report.newton_iterations);
         totals.cg_iterations += u64::from(report.cg_iterations);
@@ -90,17 +161,28 @@ impl Summary {
         self.outputs = paths.iter().map(|path| path.display().to_string()).collect();
     }
 
-    pub fn conclude(&mut self, failure: Option<&Failure>) {
-        if let Some(failure) = failure {
-            self.status = failure.label();
-            self.error = Some(failure.to_string());
+    /// Notes the run's `outcome`, and adds to a failure what was saved in spite of it.
+    pub fn conclude(&mut self, outcome: Result) -> Result {
+        let Err(mut failure) = outcome else { return Ok(()) };
+        if let Failure::Run(message) = &mut failure {
+            let checkpoint = self.checkpoint.iter().map(Kept::to_string);
+            let saved: Vec<_> = self.outputs.iter().cloned().chain(checkpoint).collect();
+            *message += &format!("\nSaved: {}", if saved.is_empty() { "nothing".to_owned() } else { saved.join(", ") });
         }
+        (self.status, self.error) = (failure.label(), Some(failure.to_string()));
+        Err(failure)
+    }
+}
+
+impl fmt::Display for Kept {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "a checkpoint of frame {} (go on with --resume {})", self.frame, self.path)
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { scene, adapter, vertices, frames, seconds, totals, .. } = self;
+        let Self { scene, adapter, vertices, frames, work: Work { seconds, totals, unprotected_frames }, .. } = self;
         let done = if *frames == u64::from(self.frames_wanted) {
             count(*frames, "frame")
         } else {
@@ -121,10 +203,11 @@ impl fmt::Display for Summary {
             (totals.replays, "replay"),
         ];
         writeln!(out, "  solver   {}", work.map(|(number, noun)| count(number, noun)).join(", "))?;
-        if self.unprotected_frames > 0 {
-            let frames = count(self.unprotected_frames, "frame");
+        if *unprotected_frames > 0 {
+            let frames = count(*unprotected_frames, "frame");
             writeln!(out, "  caution  In {frames} some cloth was unprotected and may cross; the warnings say where.")?;
         }
-        self.outputs.iter().try_for_each(|path| writeln!(out, "  wrote    {path}"))
+        self.outputs.iter().try_for_each(|path| writeln!(out, "  wrote    {path}"))?;
+        self.checkpoint.iter().try_for_each(|checkpoint| writeln!(out, "  kept     {checkpoint}"))
     }
 }

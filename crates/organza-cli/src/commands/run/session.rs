@@ -1,0 +1,109 @@
+//! The course of a run: stepping and recording, and then saving what there is, however it ended.
+
+use std::time::{Duration, Instant};
+
+use organza::results::{Ending, Recording};
+use organza::{Scene, Simulation, Snapshot, StepReport};
+
+use super::keeper::Keeper;
+use super::summary::Summary;
+use crate::failure::{Failure, Result};
+use crate::outputs::Outputs;
+use crate::pictures::Studio;
+use crate::progress::Progress;
+use crate::{console, interrupt};
+
+/// A pinch can last for hundreds of frames, and one warning in this long says enough.
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
+
+/// What a run keeps, if it keeps anything.
+pub struct Store {
+    pub recording: Recording,
+    pub keeper: Keeper,
+}
+
+/// Steps on from the summary's last frame to the scene's.
+pub fn simulate(
+    scene: &Scene,
+    simulation: &mut Simulation,
+    mut store: Option<&mut Store>,
+    summary: &mut Summary,
+) -> Result {
+    if let Some(store) = store.as_mut().filter(|store| store.recording.is_empty()) {
+        store.recording.record(simulation, &StepReport::default())?;
+    }
+    let mut progress = Progress::new("Simulating", scene.frames().into());
+    progress.skip(summary.frames());
+    let mut last_warning: Option<Instant> = None;
+    for frame in summary.frames() + 1..=scene.frames().into() {
+        interrupt::check()?;
+        let started = Instant::now();
+        let report = simulation.step(1.0 / scene.fps())?;
+        let spent = started.elapsed();
+        store.as_mut().map_or(Ok(()), |store| store.recording.record(simulation, &report))?;
+        summary.add_frame(&report, spent);
+        if let Some(Store { recording, keeper }) = store.as_mut().filter(|store| store.keeper.is_due()) {
+            keeper.save(recording, &simulation.snapshot()?, summary)?;
+        }
+        if let [first, others @ ..] = &report.unprotected[..]
+            && last_warning.is_none_or(|last| last.elapsed() >= BETWEEN_WARNINGS)
+        {
+            let more = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
+            progress.warn(format_args!("frame {frame}: {first}{more}"));
+            last_warning = Some(Instant::now());
+        }
+        progress.advance();
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Writes the results and settles the checkpoint after a simulation with this `outcome`, and returns the run's.
+    pub fn close(
+        mut self,
+        mut outcome: Result,
+        mut simulation: Simulation,
+        outputs: &Outputs,
+        studio: &mut Studio,
+        summary: &mut Summary,
+    ) -> Result {
+        if self.recording.is_empty() {
+            return outcome;
+        }
+        // After a failure the simulation is no longer at the last recorded frame, and the last checkpoint has to do.
+        let is_at_frame = matches!(outcome, Ok(()) | Err(Failure::Interrupted));
+        let mut snapshot = is_at_frame.then(|| simulation.snapshot());
+        drop(simulation);
+
+        let ending = if outcome.is_ok() { Ending::Whole } else { Ending::Partial };
+        if ending == Ending::Partial || self.keeper.stays() {
+            outcome = first_of(outcome, self.save_checkpoint(snapshot.take(), summary));
+        }
+        let saved = outputs.save(&self.recording, ending, studio);
+        summary.list_outputs(&saved.paths);
+        outcome = first_of(outcome, saved.failure.map_or(Ok(()), Err));
+        if outcome.is_err() {
+            return first_of(outcome, self.save_checkpoint(snapshot, summary));
+        }
+        if summary.was_resumed() {
+            outputs.remove_partial(self.recording.len());
+        }
+        drop(self.recording);
+        if !self.keeper.stays() {
+            self.keeper.discard(summary);
+        }
+        Ok(())
+    }
+
+    fn save_checkpoint(&mut self, snapshot: Option<organza::Result<Snapshot>>, summary: &mut Summary) -> Result {
+        snapshot.map_or(Ok(()), |snapshot| self.keeper.save(&mut self.recording, &snapshot?, summary))
+    }
+}
+
+/// The earlier failure decides how the run ends, and a later one is only mentioned.
+fn first_of(earlier: Result, later: Result) -> Result {
+    if let (Err(_), Err(failure)) = (&earlier, &later) {
+        console::warn(failure);
+    }
+    earlier.and(later)
+}

@@ -1,0 +1,152 @@
+//! Binary glTF. What deforms has a morph target for each frame after the first; what is rigid has an animated node.
+
+mod buffer;
+mod seams;
+
+use std::io::{self, Write};
+
+use glam::Vec3;
+use serde_json::{Map, Value, json};
+
+use super::Recording;
+use super::object::Object;
+use crate::Scene;
+use buffer::Buffer;
+use seams::SplitMesh;
+
+/// Every frame has a weight for every target, and they are numbered in 32 bits.
+const MOST_FRAMES: usize = u16::MAX as usize;
+const TOO_LARGE: &str = "a .glb holds at most 4 GiB and 65535 frames; use .usda or .pc2, or fewer frames";
+
+/// Why a whole run of `scene` would not fit, if that can be told beforehand.
+pub(super) fn check(scene: &Scene) -> Result<(), &'static str> {
+    let vertices: u64 = scene.cloths().map(|cloth| SplitMesh::new(cloth.mesh).len() as u64).sum();
+    // A position and a normal.
+    let bytes = (u64::from(scene.frames()) + 1).saturating_mul(vertices * 2 * size_of::<[f32; 3]>() as u64);
+    if scene.frames() as usize > MOST_FRAMES || bytes > u32::MAX.into() { Err(TOO_LARGE) } else { Ok(()) }
+}
+
+pub(super) fn write(recording: &Recording, file: &mut impl Write) -> io::Result<()> {
+    const HEADER_BYTES: u64 = 12 + 8 + 8;
+    if recording.len() > MOST_FRAMES + 1 {
+        return Err(io::Error::other(TOO_LARGE));
+    }
+    let objects = Object::all(recording)?;
+    // The description comes first but needs the data's bounds, so the data is made twice rather than held in memory.
+    let (description, data_bytes) = Document::build(recording, &objects, io::sink())?;
+    let mut description = serde_json::to_vec(&description)?;
+    description.resize(description.len().next_multiple_of(4), b' ');
+    let size = |bytes: u64| u32::try_from(bytes).map(u32::to_le_bytes).map_err(|_| io::Error::other(TOO_LARGE));
+
+    file.write_all(
+        [*b"glTF", 2u32.to_le_bytes(), size(HEADER_BYTES + description.len() as u64 + data_bytes)?].as_flattened(),
+    )?;
+    file.write_all([size(description.len() as u64)?, *b"JSON"].as_flattened())?;
+    file.write_all(&description)?;
+    file.write_all([size(data_bytes)?, *b"BIN\0"].as_flattened())?;
+    Document::build(recording, &objects, file).map(drop)
+}
+
+/// Node, mesh and material number `i` all belong to object `i`.
+struct Document<W> {
+    buffer: Buffer<W>,
+    frames: usize,
+    /// The accessor of the frames' times.
+    times: usize,
+    samplers: Vec<Value>,
+    channels: Vec<Value>,
+}
+
+impl<W: Write> Document<W> {
+    /// Writes the data to `out`, and returns its description and its size in bytes.
+    fn build(recording: &Recording, objects: &[Object], out: W) -> io::Result<(Value, u64)> {
+        let (mut buffer, frames) = (Buffer::new(out), recording.len());
+        let times = (0..frames).map(|frame| Ok([recording.time(frame)? as f32])).collect::<io::Result<Vec<_>>>()?;
+        let times = buffer.keyframes(&times)?;
+        let mut document = Self { buffer, frames, times, samplers: Vec::new(), channels: Vec::new() };
+        let (mut meshes, mut nodes) = (Vec::new(), Vec::new());
+        for (index, object) in objects.iter().enumerate() {
+            meshes.push(document.mesh(index, object)?);
+            nodes.push(document.node(index, object)?);
+        }
+
+        let Self { buffer, samplers, channels, .. } = document;
+        let mut description = json!({
+            "asset": { "version": "2.0", "generator": "Organza" },
+            "scene": 0,
+            "scenes": [{ "nodes": Vec::from_iter(0..objects.len()) }],
+            "nodes": nodes,
+            "meshes": meshes,
+            "materials": Vec::from_iter(objects.iter().map(material)),
+            "accessors": buffer.accessors,
+            "bufferViews": buffer.views,
+            "buffers": [{ "byteLength": buffer.length }],
+        });
+        if !channels.is_empty() {
+            description["animations"] = json!([{ "name": "Simulation", "samplers": samplers, "channels": channels }]);
+        }
+        Ok((description, buffer.length))
+    }
+
+    fn mesh(&mut self, index: usize, object: &Object) -> io::Result<Value> {
+        let split = SplitMesh::new(&object.mesh);
+        let vectors = |frame| -> io::Result<Vec<_>> {
+            let points = object.shape(frame)?;
+            let normals = object.is_smooth().then(|| ("NORMAL", split.spread(&object.normals(&points))));
+            Ok([("POSITION", split.spread(&points))].into_iter().chain(normals).collect())
+        };
+        let start = vectors(0)?;
+        let mut attributes = Map::new();
+        for (name, values) in &start {
+            attributes.insert((*name).into(), self.buffer.vertices(values)?.into());
+        }
+        if let Some(uvs) = &split.uvs {
+            attributes.insert("TEXCOORD_0".into(), self.buffer.vertices(uvs)?.into());
+        }
+        let indices = self.buffer.indices(&split.indices)?;
+        let mut primitive = json!({ "attributes": attributes, "indices": indices, "material": index });
+
+        if object.deforms() && self.frames > 1 {
+            let mut targets = vec![Map::new(); self.frames - 1];
+            for (target, frame) in targets.iter_mut().zip(1..) {
+                for ((name, now), (_, before)) in vectors(frame)?.iter().zip(&start) {
+                    let change = now.iter().zip(before).map(|(&now, &before)| Vec3::from(now) - Vec3::from(before));
+                    let change: Vec<[f32; 3]> = change.map(Into::into).collect();
+                    target.insert((*name).into(), self.buffer.vertices(&change)?.into());
+                }
+            }
+            let ones: Vec<_> = (1..self.frames).map(|frame| (frame * targets.len() + frame - 1) as u32).collect();
+            let weights = self.buffer.sparse_ones(self.frames * targets.len(), &ones)?;
+            self.animate(index, "weights", weights);
+            primitive["targets"] = targets.into();
+        }
+        Ok(json!({ "name": object.name, "primitives": [primitive] }))
+    }
+
+    fn node(&mut self, index: usize, object: &Object) -> io::Result<Value> {
+        let mut node = json!({ "name": object.name, "mesh": index });
+        let poses = object.poses()?;
+        let (shifts, turns): (Vec<_>, Vec<_>) =
+            poses.iter().map(|pose| (pose.shift.to_array(), pose.turn.to_array())).unzip();
+        if !poses.is_empty() {
+            (node["translation"], node["rotation"]) = (json!(shifts[0]), json!(turns[0]));
+        }
+        if poses.len() > 1 {
+            let (shifts, turns) = (self.buffer.keyframes(&shifts)?, self.buffer.keyframes(&turns)?);
+            self.animate(index, "translation", shifts);
+            self.animate(index, "rotation", turns);
+        }
+        Ok(node)
+    }
+
+    fn animate(&mut self, node: usize, path: &str, output: usize) {
+        self.channels.push(json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": path } }));
+        self.samplers.push(json!({ "input": self.times, "output": output }));
+    }
+}
+
+fn material(object: &Object) -> Value {
+    let [red, green, blue] = object.linear_color();
+    let surface = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0, "roughnessFactor": 0.9 });
+    json!({ "name": object.name, "doubleSided": true, "pbrMetallicRoughness": surface })
+}

@@ -1,0 +1,167 @@
+//! Everything in a recording as a mesh and its motion, so that no format needs to know the kinds of object.
+
+use std::borrow::Cow;
+use std::io;
+
+use glam::{Quat, Vec3};
+
+use super::{Recording, shapes};
+use crate::{ColliderInfo, Form, Mesh};
+
+/// sRGB, for what chose no colour.
+const CLOTH_COLOR: [f32; 3] = [0.77, 0.24, 0.23];
+const COLLIDER_COLOR: [f32; 3] = [0.7; 3];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Cloth,
+    MeshCollider,
+    /// A collider that has no triangles in the simulation. Its mesh is only for show.
+    Primitive,
+}
+
+enum Motion<'a> {
+    /// Every vertex is in this track of the recording.
+    Deforming(usize),
+    /// The mesh is placed by the scene's keyframes.
+    Keyed(Box<ColliderInfo<'a>>),
+}
+
+/// From an object's own space to the world: a turn, then a shift.
+#[derive(Clone, Copy)]
+pub(super) struct Pose {
+    pub turn: Quat,
+    pub shift: Vec3,
+}
+
+pub(super) struct Object<'a> {
+    pub name: &'a str,
+    pub kind: Kind,
+    pub mesh: Cow<'a, Mesh>,
+    color: [f32; 3],
+    motion: Motion<'a>,
+    recording: &'a Recording,
+}
+
+impl<'a> Object<'a> {
+    pub fn cloths(recording: &'a Recording) -> Vec<Self> {
+        let cloths = recording.scene().cloths().map(|cloth| Self {
+            name: cloth.name,
+            kind: Kind::Cloth,
+            mesh: Cow::Borrowed(cloth.mesh),
+            color: cloth.color.unwrap_or(CLOTH_COLOR),
+            motion: Motion::Deforming(cloth.id.0),
+            recording,
+        });
+        cloths.collect()
+    }
+
+    /// The cloths and then the colliders, each in the scene's order.
+    pub fn all(recording: &'a Recording) -> io::Result<Vec<Self>> {
+        let mut objects = Self::cloths(recording);
+        let action = reach(&objects, recording.len())?;
+        for collider in recording.scene().colliders() {
+            let primitive = |mesh| (Kind::Primitive, Cow::Owned(mesh));
+            let (kind, mesh) = match collider.form {
+                Form::Mesh(mesh) => (Kind::MeshCollider, Cow::Borrowed(mesh)),
+                Form::Sphere { radius } => primitive(shapes::capsule(radius, 0.0)?),
+                Form::Capsule { radius, length } => primitive(shapes::capsule(radius, length)?),
+                Form::Plane { normal } => {
+                    let Pose { turn, shift } = pose(&collider, 0.0);
+                    let center = turn.inverse() * (action[0].midpoint(action[1]) - shift);
+                    let side = 2.0 * action[0].as_dvec3().distance(action[1].as_dvec3());
+                    primitive(shapes::square(normal.into(), center.as_dvec3(), side.max(1.0))?)
+                }
+            };
+            let (name, color) = (collider.name, collider.color.unwrap_or(COLLIDER_COLOR));
+            objects.push(Self { name, kind, mesh, color, motion: Motion::Keyed(collider.into()), recording });
+        }
+        Ok(objects)
+    }
+
+    /// Whether its vertices move each on their own, rather than by [`Self::poses`].
+    pub fn deforms(&self) -> bool {
+        matches!(self.motion, Motion::Deforming(_))
+    }
+
+    pub fn moves(&self) -> bool {
+        match &self.motion {
+            Motion::Deforming(_) => true,
+            Motion::Keyed(collider) => collider.moves(),
+        }
+    }
+
+    /// Whether it stands for a curved surface. A mesh collider may have sharp edges, and is shown by its facets.
+    pub fn is_smooth(&self) -> bool {
+        self.kind != Kind::MeshCollider
+    }
+
+    /// Its vertices in the world, m.
+    pub fn positions(&self, frame: usize) -> io::Result<Vec<[f32; 3]>> {
+        match &self.motion {
+            Motion::Deforming(track) => self.recording.track(frame, *track),
+            Motion::Keyed(collider) => Ok(collider.place(self.mesh.points(), self.recording.time(frame)?)),
+        }
+    }
+
+    /// Its vertices before its pose is applied, m.
+    pub fn shape(&self, frame: usize) -> io::Result<Vec<[f32; 3]>> {
+        if self.deforms() {
+            return self.positions(frame);
+        }
+        Ok(self.mesh.points().iter().map(|point| point.map(|x| x as f32)).collect())
+    }
+
+    /// Its pose in each frame, or just one if it never moves, or none if it deforms.
+    pub fn poses(&self) -> io::Result<Vec<Pose>> {
+        let Motion::Keyed(collider) = &self.motion else { return Ok(Vec::new()) };
+        let mut poses = Vec::<Pose>::new();
+        for frame in 0..if self.moves() { self.recording.len() } else { 1 } {
+            let mut pose = pose(collider, self.recording.time(frame)?);
+            // A quaternion and its negative are the same turn, but players that blend them go the long way round.
+            if poses.last().is_some_and(|before| before.turn.dot(pose.turn) < 0.0) {
+                pose.turn = -pose.turn;
+            }
+            poses.push(pose);
+        }
+        Ok(poses)
+    }
+
+    /// The unit normals at `points`, its vertices in some frame, weighted by the triangles' areas.
+    pub fn normals(&self, points: &[[f32; 3]]) -> Vec<[f32; 3]> {
+        let mut sums = vec![glam::DVec3::ZERO; points.len()];
+        for triangle in self.mesh.triangles() {
+            let [a, b, c] = triangle.map(|vertex| Vec3::from(points[vertex as usize]).as_dvec3());
+            triangle.iter().for_each(|&vertex| sums[vertex as usize] += (b - a).cross(c - a));
+        }
+        sums.into_iter().map(|sum| sum.normalize_or(glam::DVec3::Y).as_vec3().into()).collect()
+    }
+
+    /// Its colour in linear light, as USD and glTF want it.
+    pub fn linear_color(&self) -> [f32; 3] {
+        self.color.map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4).min(1.0) })
+    }
+}
+
+fn pose(collider: &ColliderInfo, time: f64) -> Pose {
+    let (turn, shift) = collider.pose(time);
+    Pose { turn: Quat::from_array(turn), shift: shift.into() }
+}
+
+/// The low and high corners of the box round `points`.
+pub(super) fn bounds(points: &[[f32; 3]]) -> [Vec3; 2] {
+    let corner = |pick: fn(Vec3, Vec3) -> Vec3| points.iter().map(|&point| point.into()).reduce(pick);
+    [corner(Vec3::min), corner(Vec3::max)].map(Option::unwrap_or_default)
+}
+
+/// The box that `objects` move in, judged by a few frames from the first to the last.
+fn reach(objects: &[Object], frames: usize) -> io::Result<[Vec3; 2]> {
+    const INTERVALS: usize = 8;
+    let mut corners = Vec::new();
+    for frame in (0..=INTERVALS).map(|sample| sample * frames.saturating_sub(1) / INTERVALS) {
+        for object in objects {
+            corners.extend(bounds(&object.positions(frame)?).map(<[f32; 3]>::from));
+        }
+    }
+    Ok(bounds(&corners))
+}

@@ -1,0 +1,121 @@
+"""A small run with one of each kind of object, written in every format, for outside readers to check."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+FPS = 30
+FRAMES = 8
+# Metres. A reader applies poses and morph targets in single precision.
+ROUNDING = 5e-6
+CLOTHS = ["falling sheet", "2 paños"]
+MESH_COLLIDERS = ["still", "turning"]
+OBJECTS = [*CLOTHS, *MESH_COLLIDERS, "ball", "rod", "floor"]
+OUTPUTS = ["run.npz", "run.usda", "run.glb", "run.pc2", "run.csv"]
+FRAME_OUTPUTS = [f"a&b_##.{extension}" for extension in ("obj", "ply", "vtu")]
+
+# A quad with a UV seam along its diagonal, and a vertex that no face uses.
+SEAMED = """\
+v 0 0 0\nv 9 9 9\nv 0.2 0 0\nv 0.2 0 0.2\nv 0 0 0.2
+vt 0 0\nvt 0.4 0\nvt 0.4 0.4\nvt 0.5 0.5\nvt 0.9 0.9\nvt 0.5 0.9
+f 1/1 3/2 4/3\nf 1/4 4/5 5/6
+"""
+
+SCENE = f"""
+fps = {FPS}
+frames = {FRAMES}
+
+[[cloth]]
+name = "falling sheet"
+grid = {{ size = [0.6, 0.4], vertices = [12, 8] }}
+position = [0.0, 0.5, 0.1]
+
+[[cloth]]
+name = "2 paños"
+mesh = "seamed.obj"
+position = [1.0, 0.8, 0.0]
+pin = [{{ vertices = [0] }}]
+
+[[collider]]
+name = "still"
+box = {{ size = [0.1, 0.2, 0.3] }}
+position = [-1.0, 0.3, 0.0]
+rotation = [0.0, 0.0, 30.0]
+
+[[collider]]
+name = "turning"
+box = {{ size = [0.1, 0.2, 0.3] }}
+position = [-1.0, 1.0, 0.5]
+keys = [{{ time = 0.25, position = [0.2, 0.1, 0.0], rotation = [20.0, 400.0, 0.0] }}]
+
+[[collider]]
+name = "ball"
+sphere = {{ radius = 0.15 }}
+position = [0.0, 0.25, 0.1]
+keys = [{{ time = 1.0, position = [0.3, 0.0, 0.0] }}]
+
+[[collider]]
+name = "rod"
+capsule = {{ radius = 0.05, length = 0.4 }}
+position = [0.0, 0.2, -1.0]
+rotation = [0.0, 0.0, 90.0]
+
+[[collider]]
+name = "floor"
+plane = {{ normal = [0.0, 1.0, 0.0] }}
+position = [0.0, -0.1, 0.0]
+"""
+
+
+class Run:
+    """Runs the scene in `folder`. What NumPy reads from the archive is the truth for the other formats."""
+
+    def __init__(self, organza: Path, folder: Path) -> None:
+        (folder / "seamed.obj").write_text(SEAMED)
+        (folder / "scene.toml").write_text(SCENE, encoding="utf-8")
+        outs = [f"--out={name}" for name in OUTPUTS + FRAME_OUTPUTS]
+        command = [str(organza.resolve()), "run", "scene.toml", *outs]
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        self.folder = folder
+        self.arrays = dict(np.load(folder / "run.npz"))
+        for name in [*CLOTHS, "turning"]:
+            motion = np.abs(self.positions(name, FRAMES) - self.positions(name, 0))
+            assert motion.max() > 0.05, f"{name} has to move, or the checks are idle"
+
+    def positions(self, name: str, frame: int) -> NDArray[np.float32]:
+        frames = self.arrays[f"{name}/positions"]
+        return np.asarray(frames[frame if len(frames) > 1 else 0])
+
+    def triangles(self, name: str) -> NDArray[np.int32]:
+        return np.asarray(self.arrays[f"{name}/triangles"])
+
+    def joined(
+        self, names: list[str], frame: int
+    ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+        """The positions and triangles of several objects as one mesh."""
+        points = [self.positions(name, frame) for name in names]
+        firsts = np.cumsum([0] + [len(part) for part in points])
+        triangles = [self.triangles(name) + first for name, first in zip(names, firsts)]
+        return np.concatenate(points), np.concatenate(triangles)
+
+    def check(self, name: str, frame: int, world: ArrayLike, slack: float) -> None:
+        """Holds an object's vertices, in metres with Y up, against the run."""
+        points, label = np.asarray(world), f"{name}, frame {frame}"
+        if name == "ball":
+            center = [0.3 * frame / FPS, 0.25, 0.1]
+            same(np.linalg.norm(points - center, axis=1), 0.15, ROUNDING, label)
+        elif name == "rod":
+            box = [[-0.25, 0.15, -1.05], [0.25, 0.25, -0.95]]
+            same([points.min(axis=0), points.max(axis=0)], box, ROUNDING, label)
+        elif name == "floor":
+            same(points[:, 1], -0.1, ROUNDING, label)
+        else:
+            same(points, self.positions(name, frame), slack, label)
+
+
+def same(found: ArrayLike, due: ArrayLike, slack: float, label: str) -> None:
+    np.testing.assert_allclose(
+        np.asarray(found), np.asarray(due), rtol=0, atol=slack, err_msg=label
+    )
