@@ -49,3 +49,8 @@ pub fn picture_size(text: &str) -> Result<[u32; 2], String> {
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
         .ok_or_else(|| format!("expected WIDTHxHEIGHT in pixels, such as 800x600, each from 1 to {LARGEST}"))
 }
+
+/// Reads the cubic test's widening.
+pub fn epsilon(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|epsilon| (0.0..=1.0).contains(epsilon)).ok_or("expected a number from 0 to 1")
+}

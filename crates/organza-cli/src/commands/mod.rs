@@ -2,6 +2,7 @@
 
 mod adapters;
 mod completions;
+mod collide;
 mod run;
 mod scenes;
 
@@ -13,6 +14,7 @@ use crate::failure::Result;
 #[derive(Subcommand)]
 pub enum Command {
     Run(run::Run),
+    Collide(collide::Collide),
     Scenes(scenes::Scenes),
     Adapters(adapters::Adapters),
     Completions(completions::Completions),
@@ -22,6 +24,7 @@ impl Command {
     pub fn execute(self, console: &Console) -> Result {
         match self {
             Self::Run(command) => command.execute(console),
+            Self::Collide(command) => command.execute(console),
             Self::Scenes(command) => command.execute(console),
             Self::Adapters(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
