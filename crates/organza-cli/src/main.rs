@@ -7,6 +7,7 @@ mod interrupt;
 mod options;
 mod outputs;
 mod pictures;
+mod plot;
 mod progress;
 
 use std::process::ExitCode;

@@ -1,8 +1,8 @@
 //! The commands, one to a file.
 
 mod adapters;
-mod completions;
 mod collide;
+mod completions;
 mod run;
 mod scenes;
 
