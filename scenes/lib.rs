@@ -24,4 +24,5 @@ macro_rules! embed {
 }
 
 /// Every built-in scene.
-pub const ALL: &[BuiltIn] = embed!["drape", "pile", "hit", "twist", "tablecloth", "layers", "flag", "curtain"];
+pub const ALL: &[BuiltIn] =
+    embed!["drape", "pile", "hit", "twist", "tablecloth", "layers", "flag", "curtain", "wall", "star"];

@@ -37,6 +37,11 @@ impl Solver {
         Self { substeps: Some(substeps), ..self }
     }
 
+    /// The substeps in each step, if they are fixed.
+    pub fn fixed_substeps(&self) -> Option<u32> {
+        self.substeps
+    }
+
     pub(super) fn check(&self) -> Checked {
         Span(1.0, 1e4, "").check_each("substeps", self.substeps.map(f64::from))
     }

@@ -7,7 +7,7 @@ pub const SOLVER: &[&str] = &["detection", "substeps"];
 pub const CAMERA: &[&str] = &["yaw", "pitch"];
 #[rustfmt::skip]
 pub const CLOTH: &[&str] = &[
-    "name", "grid", "mesh", "units", "up", "scale", "group", "position", "rotation", "velocity",
+    "name", "grid", "mesh", "points", "triangles", "units", "up", "scale", "group", "position", "rotation", "velocity",
     "fabric", "thickness", "friction", "grain", "pin", "color", "pattern",
 ];
 pub const GRID: &[&str] = &["size", "vertices"];
@@ -17,7 +17,7 @@ pub const PIN_BOX: &[&str] = &["min", "max"];
 pub const KEYFRAME: &[&str] = &["time", "position", "rotation"];
 #[rustfmt::skip]
 pub const COLLIDER: &[&str] = &[
-    "name", "plane", "sphere", "capsule", "box", "mesh", "units", "up", "scale", "group",
+    "name", "plane", "sphere", "capsule", "box", "mesh", "points", "triangles", "units", "up", "scale", "group",
     "position", "rotation", "friction", "keys", "pivot", "color",
 ];
 pub const PLANE: &[&str] = &["normal"];

@@ -21,8 +21,10 @@ const PATTERNS: [(&str, Pattern); 4] = [
 
 pub fn cloth(table: &Field, folder: &Path) -> Result<Cloth> {
     table.table(keys::CLOTH)?;
-    let mut cloth = Cloth::new(match table.one_of(&["grid", "mesh"])? {
+    refuse_lone_triangles(table)?;
+    let mut cloth = Cloth::new(match table.one_of(&["grid", "mesh", "points"])? {
         ("grid", field) => refuse_mesh_keys(table).and_then(|()| grid(&field))?,
+        ("points", field) => inline_mesh(table, &field)?,
         _ => mesh(table, folder)?,
     });
     cloth.pose = pose(table)?;
@@ -39,8 +41,10 @@ pub fn cloth(table: &Field, folder: &Path) -> Result<Cloth> {
 
 pub fn collider(table: &Field, folder: &Path) -> Result<Collider> {
     table.table(keys::COLLIDER)?;
-    let mut collider = match table.one_of(&["plane", "sphere", "capsule", "box", "mesh"])? {
+    refuse_lone_triangles(table)?;
+    let mut collider = match table.one_of(&["plane", "sphere", "capsule", "box", "mesh", "points"])? {
         ("mesh", _) => Collider::mesh(mesh(table, folder)?),
+        ("points", field) => Collider::mesh(inline_mesh(table, &field)?),
         (kind, field) => refuse_mesh_keys(table).and_then(|()| primitive(kind, &field))?,
     };
     collider.pose = pose(table)?;
@@ -98,6 +102,17 @@ fn mesh(table: &Field, folder: &Path) -> Result<Mesh> {
         mesh = mesh.only_group(group.text()?).map_err(|error| group.error(error))?;
     }
     Ok(mesh.map_points(|[x, y, z]| if z_is_up { [x, z, -y] } else { [x, y, z] }.map(|length| length * unit * scale)))
+}
+
+fn inline_mesh(table: &Field, points: &Field) -> Result<Mesh> {
+    refuse_mesh_keys(table)?;
+    let triangles = table.require("triangles")?.list(|corners| corners.array(Field::whole))?;
+    Mesh::new(points.list(Field::vector)?, triangles).map_err(|error| points.error(error))
+}
+
+fn refuse_lone_triangles(table: &Field) -> Result<()> {
+    let lone = table.get("triangles").filter(|_| table.get("points").is_none());
+    lone.map_or(Ok(()), |field| Err(field.error("goes only with `points`")))
 }
 
 /// These keys would be ignored without a mesh file, which would hide a mistake.
