@@ -2,6 +2,7 @@
 
 mod adapters;
 mod collide;
+mod compare;
 mod completions;
 mod run;
 mod scenes;
@@ -14,6 +15,7 @@ use crate::failure::Result;
 #[derive(Subcommand)]
 pub enum Command {
     Run(run::Run),
+    Compare(compare::Compare),
     Collide(collide::Collide),
     Scenes(scenes::Scenes),
     Adapters(adapters::Adapters),
@@ -24,6 +26,7 @@ impl Command {
     pub fn execute(self, console: &Console) -> Result {
         match self {
             Self::Run(command) => command.execute(console),
+            Self::Compare(command) => command.execute(console),
             Self::Collide(command) => command.execute(console),
             Self::Scenes(command) => command.execute(console),
             Self::Adapters(command) => command.execute(console),

@@ -31,6 +31,11 @@ impl Stage {
         self.renderer.aspect()
     }
 
+    /// Marks these points in every later picture, in place of the earlier ones.
+    pub fn mark(&mut self, points: &[[f32; 3]]) -> Result {
+        Ok(self.renderer.set_markers(points)?)
+    }
+
     /// Draws a frame of any recording whose scene has the same objects as this stage's.
     pub fn draw(&mut self, recording: &Recording, frame: usize, camera: &Camera) -> Result<Image> {
         let (scene, time) = (recording.scene(), recording.time(frame)?);

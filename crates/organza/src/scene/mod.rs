@@ -117,6 +117,11 @@ impl Scene {
         self.frames
     }
 
+    /// The acceleration of gravity, m/s².
+    pub fn gravity(&self) -> [f64; 3] {
+        self.gravity.into()
+    }
+
     /// The solver's settings.
     pub fn solver(&self) -> Solver {
         self.solver

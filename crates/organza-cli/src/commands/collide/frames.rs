@@ -132,7 +132,7 @@ impl Row {
         let (kind, vertices) = match hit.pair {
             Pair::VertexFace(vertex, [a, b, c]) => ("vf", vec![vertex, a, b, c]),
             Pair::EdgeEdge([a, b], [c, d]) => ("ee", vec![a, b, c, d]),
-            Pair::EdgeFace([a, b], [c, d, e]) => ("ef", vec![a, b, c, d, e]),
+            Pair::EdgeFace([a, b], [c, d, e]) => ("ef", vec![a.min(b), a.max(b), c, d, e]),
             _ => unreachable!("the three tests give no other kind of pair"),
         };
         Self { kind, vertices, time: hit.time.into() }
