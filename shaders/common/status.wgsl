@@ -53,6 +53,8 @@ struct Status {
     cg_iterations: u32,
     // The error of the latest linearisation over the tolerance.
     error: f32,
+    // What conjugate gradients left, over their goal.
+    unsolved: f32,
     // The bits of the largest stretch over its limit.
     overstretch: atomic<u32>,
 }

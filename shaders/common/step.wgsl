@@ -13,4 +13,6 @@ struct Step {
     continuous: u32,
     // Vertices from here on belong to colliders.
     cloth_vertices: u32,
+    // The largest stretch stiffness of any cloth, N/m.
+    stiffest: f32,
 }

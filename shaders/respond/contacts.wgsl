@@ -77,15 +77,16 @@ fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: 
     var pressing = carried.w;
     var rubbing = carried.w;
     if pressing == 0.0 {
-        // A new contact starts from the force that would stop one vertex, or from its overlap if that is not new.
-        rubbing = min(force_at_gap(skin, max(gap, gaps.y)), TUNE_J * skin.touch_stiffness * max(skin.thickness - gap, 0.0));
-        pressing = max(rubbing, skin.touch_stiffness / TOUCH_STIFFNESS * (skin.thickness - gap) * TUNE_K);
+        // A new contact starts from its overlap if that is not new, or from a force that would slow one vertex.
+        let depth = clamp(skin.thickness - gap, 0.0, STIFFEST_IMPACT * skin.softness);
+        rubbing = min(force_at_gap(skin, max(gap, gaps.y)), TUNE_J * skin.touch_stiffness * depth);
+        pressing = max(rubbing, TUNE_K * skin.touch_stiffness * depth);
     }
-    let stiffness = stiffness_under_force(skin, pressing);
+    let stiffness = stiffness_under_force(skin, pressing, step.stiffest);
     let pressure = pressing + stiffness * (gap_under_force(skin, pressing, gaps.z, step.duration) - gap);
     let normal = (*contact).normal;
     let slip = (*contact).moved - normal * dot(normal, (*contact).moved);
-    let rub = friction_force(friction * rubbing, carried.xyz - normal * dot(normal, carried.xyz), slip, step.duration);
+    let rub = friction_force(friction * rubbing, carried.xyz - normal * dot(normal, carried.xyz), slip, step.duration, stiffness);
     let acts = (gap < skin.thickness && pressure > 0.0) || (carried.w > 0.0 && same);
     if acts {
         (*contact).stiffness = stiffness;
@@ -180,7 +181,8 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let gap = gap_at_start + dot(contact.normal, contact.moved);
     contact.shortfall = min(4.0 * LEAST_GAP * thickness, max(meeting.start_gap, 2.0 * LEAST_GAP * thickness)) - gap;
 
-    let skin = skin_of(thickness, least(select(vec4f(1e30), masses, masses != vec4f(0.0))), step.duration);
+    let lightest = least(select(vec4f(1e30), masses, masses != vec4f(0.0)));
+    let skin = skin_of(thickness, lightest * select(1.0, CONTACTS_A_VERTEX, pair_kind(pair) == VERTEX_PLANE), step.duration);
     let friction = vertices[v.x].friction_root * vertices[v.w].friction_root;
     let gaps = vec3f(gap, gap_at_start, meeting.start_gap);
     // Pins and colliders alone decide a gap whose free vertices have next to no weight.

@@ -2,10 +2,15 @@
 // Each contact carries its force from one linearisation and substep to the next, and the law is linearised at that
 // force and not at the overlap: a force read from a stiff spring's overlap is mostly noise, and friction needs it.
 
-// The stiffness at first touch, over the lightest vertex's mass per duration squared.
-const TOUCH_STIFFNESS = 1.0f;
-// Longer substeps do not soften it, s.
+// Stiffness at first touch is the lightest vertex's mass over the substep squared. Any stiffer, and the overlap that
+// carries a sheet's weight would be lost in the solve's error. Longer substeps than this do not soften it, s.
 const LONGEST_DURATION = 1.0f / 240.0f;
+// A plane holds each vertex by one contact, where a mesh has about this many.
+const CONTACTS_A_VERTEX = 4.0f;
+// Stiffer contacts would only slow the solve: the carried force closes what gap is left. As multiples of the
+// stiffness at first touch, and of the cloth's stretch stiffness.
+const STIFFEST_IMPACT = TUNE_G * 16.0f;
+const STIFFEST_SQUEEZE = TUNE_I * 200.0 * 4.0f;
 // The overlap over which the force grows by a factor of e, and the deepest overlap, as shares of the thickness.
 const SOFTNESS = 0.125f;
 const DEEPEST_OVERLAP = 0.5f;
@@ -27,7 +32,7 @@ struct Skin {
 
 fn skin_of(thickness: f32, mass: f32, duration: f32) -> Skin {
     let h = min(duration, LONGEST_DURATION);
-    return Skin(thickness, SOFTNESS * thickness, TOUCH_STIFFNESS * mass / (h * h));
+    return Skin(thickness, SOFTNESS * thickness, mass / (h * h));
 }
 
 fn force_at_gap(skin: Skin, gap: f32) -> f32 {
@@ -43,13 +48,14 @@ fn gap_under_force(skin: Skin, force: f32, start_gap: f32, duration: f32) -> f32
     return min(skin.thickness - min(overlap, DEEPEST_OVERLAP * skin.thickness), reachable);
 }
 
-fn stiffness_under_force(skin: Skin, force: f32) -> f32 {
-    return skin.touch_stiffness + force / skin.softness;
+fn stiffness_under_force(skin: Skin, force: f32, stretch_stiffness: f32) -> f32 {
+    let most = STIFFEST_IMPACT * skin.touch_stiffness + STIFFEST_SQUEEZE * stretch_stiffness;
+    return min(skin.touch_stiffness + force / skin.softness, most);
 }
 
 // Coulomb friction. Returns the force, then a stiffness that is never below the true one.
-fn friction_force(limit: f32, carried: vec3f, slip: vec3f, duration: f32) -> vec4f {
-    let stiffness = limit / (SLIP_SPEED * duration);
+fn friction_force(limit: f32, carried: vec3f, slip: vec3f, duration: f32, normal_stiffness: f32) -> vec4f {
+    let stiffness = min(limit / (SLIP_SPEED * duration), STIFFEST_IMPACT * normal_stiffness);
     let stuck = carried - stiffness * slip;
     return vec4f(stuck, stiffness) * min(1.0, limit / max(length(stuck), TINY));
 }

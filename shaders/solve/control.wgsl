@@ -12,40 +12,52 @@
 @group(0) @binding(9) var<storage, read_write> guesses: array<vec3f>;
 @group(0) @binding(10) var<storage, read> aggregate_pieces: array<u32>;
 
+// Two errors are watched, both as velocities over the tolerance. The preconditioned residual sees local errors well,
+// but underrates smooth ones in stiff cloth, which would then move as if in honey. The force left over on whole
+// aggregates, over their inertia alone, never underrates those.
+
 // The worst aggregate may be this much further off than the cloth as a whole.
 const LOCAL_ALLOWANCE = TUNE_D;
 // A Newton step cuts the error to this share, unless the tolerance comes first.
 const FORCING = TUNE_E;
-// It always cuts it to this share, so that small errors do not add up over many substeps.
-const LEAST_PROGRESS = 0.15f;
-// Below this share of the tolerance there is only rounding left.
-const NEGLIGIBLE = 0.01f;
+// It always cuts both to these shares, so that small errors do not add up over many substeps.
+const LEAST_PROGRESS = vec2f(0.15, 0.25 * TUNE_F / 0.3);
+// Below this there is little but rounding left.
+const NEGLIGIBLE = vec2f(0.01, 0.3);
+// The imbalance that may be left: this, and a share of the error that Newton's method has yet to remove.
+const IMBALANCE_ALLOWED = 3.0f * TUNE_L;
+const IMBALANCE_PER_ERROR = 0.3f * TUNE_A;
+// The first few iterations only mend what is local, and cost less than another linearisation would.
+const LEAST_ITERATIONS = u32(TUNE_M * 8.0);
 
 struct Totals {
-    error: f32,
+    // Residual · preconditioned residual.
+    energy: f32,
     curvature: f32,
-    // The error as a velocity, over the tolerance.
-    relative_error: f32,
+    // The error, then the imbalance.
+    errors: vec2f,
 }
 
 // Valid in the first thread only.
 fn add_up_aggregates(lane: u32) -> Totals {
-    var sums = vec3f(0.0);
+    var sums = vec4f(0.0);
     var worst = 0.0;
     for (var i = lane; i < arrayLength(&aggregates); i += GROUP_SIZE) {
-        let own = vec3f(aggregates[i].error, aggregates[i].curvature, aggregates[i].inertia);
-        sums += own;
-        worst = max(worst, own.x / max(own.z, TINY));
+        let inertia = max(aggregates[i].inertia, TINY);
+        let residual = aggregates[i].residual;
+        sums += vec4f(aggregates[i].error, aggregates[i].curvature, inertia, dot(residual, residual) / inertia);
+        worst = max(worst, aggregates[i].error / inertia);
     }
-    offer_vector(lane, 0u, sums);
-    offer(lane, 3u, worst);
-    workgroupBarrier();
+    offer_vector(lane, 0u, sums.xyz);
+    offer(lane, 3u, sums.w);
+    offer(lane, 4u, worst);
+    share_totals(lane, 4u);
     if lane != 0u {
         return Totals();
     }
-    let error = total_of(0u);
-    let squared_shift = max(error / max(total_of(2u), TINY), largest_of(3u) / (LOCAL_ALLOWANCE * LOCAL_ALLOWANCE));
-    return Totals(error, total_of(1u), sqrt(squared_shift) / (step.tolerance * step.duration));
+    let local = largest_of(4u) / (LOCAL_ALLOWANCE * LOCAL_ALLOWANCE);
+    let squared_shifts = max(vec2f(totals[0], totals[3]) / totals[2], vec2f(local, 0.0));
+    return Totals(totals[0], totals[1], sqrt(squared_shifts) / (step.tolerance * step.duration));
 }
 
 fn plan_iteration(running: bool) {
@@ -55,38 +67,43 @@ fn plan_iteration(running: bool) {
     planned[OVER_CG_CONTACTS].launch = launch_over(select(0u, contacts, running), GROUP_SIZE);
 }
 
-// Reports the error of the present shifts, and sets the goal of a Newton step from them.
+// Reports the error of the present shifts, and sets the goals of a Newton step from them.
 @compute @workgroup_size(GROUP_SIZE)
 fn measure_error(@builtin(local_invocation_index) lane: u32) {
-    let totals = add_up_aggregates(lane);
+    let now = add_up_aggregates(lane);
     if lane == 0u {
-        let finite = is_within(vec3f(totals.error), 1e30);
+        let finite = is_within(vec3f(now.energy, now.errors), 1e30);
         if !finite {
             atomicOr(&status.faults, FAULT_NOT_FINITE);
         }
-        let error = totals.relative_error;
+        let error = now.errors.x;
         status.error = error;
         atomicStore(&status.overstretch, 0u);
-        iteration = Iteration(0.0, 0.0, 0.0, max(min(max(FORCING * error, 1.0), LEAST_PROGRESS * error), NEGLIGIBLE), 0u);
+        let enough = vec2f(max(FORCING * error, 1.0), IMBALANCE_ALLOWED + IMBALANCE_PER_ERROR * error);
+        iteration = Iteration(max(min(enough, LEAST_PROGRESS * now.errors), NEGLIGIBLE), 0.0, 0.0, 0.0, 0u, 0u);
         plan_iteration(finite);
     }
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn choose_step(@builtin(local_invocation_index) lane: u32) {
-    let totals = add_up_aggregates(lane);
+    let now = add_up_aggregates(lane);
     if lane != 0u || iteration.running == 0u {
         return;
     }
-    let first = iteration.alpha == 0.0;
-    let beta = select(totals.error / max(iteration.error, TINY), 0.0, first);
-    let curvature = totals.curvature - select(beta * totals.error / max(iteration.alpha, TINY), 0.0, first);
-    let running = totals.relative_error > iteration.goal && curvature > 1e-7 * totals.curvature && curvature > TINY;
+    let first = iteration.count == 0u;
+    let beta = select(now.energy / max(iteration.energy, TINY), 0.0, first);
+    let curvature = now.curvature - select(beta * now.energy / max(iteration.alpha, TINY), 0.0, first);
+    let left = now.errors / iteration.goals;
+    status.unsolved = max(left.x, left.y);
+    let unfinished = status.unsolved > 1.0 || (iteration.count < LEAST_ITERATIONS && now.errors.x > 1.0);
+    let running = unfinished && curvature > 1e-7 * now.curvature && curvature > TINY;
     plan_iteration(running);
     if running {
-        iteration.alpha = totals.error / curvature;
+        iteration.alpha = now.energy / curvature;
         iteration.beta = beta;
-        iteration.error = totals.error;
+        iteration.energy = now.energy;
+        iteration.count += 1u;
         status.cg_iterations += 1u;
     }
 }

@@ -16,10 +16,10 @@ const LARGEST_SHIFT = 1e5f;
 const HORIZON_MARGINS = 8.0f;
 const HORIZON_SUBSTEPS = 8.0f;
 
-// Gravity is in the first guess only where cloth is falling. With it everywhere, a loose solve leaves cloth limp, and
-// with it nowhere, slow to fall. Repeating the whole of the last acceleration would feed the solve's own errors back.
-fn likely_acceleration(motion: Motion) -> vec3f {
-    return step.gravity * smoothstep(0.3, 0.8, motion.falling);
+// Gravity is in the first guess only where cloth is in free fall. With it everywhere a loose solve leaves cloth limp,
+// and with it nowhere, slow to fall. Repeating any other acceleration would feed the solve's errors back as energy.
+fn falling_share(acceleration: vec3f) -> f32 {
+    return 1.0 - smoothstep(0.1, 0.25, distance(acceleration, step.gravity) / max(length(step.gravity), 1e-6));
 }
 
 // Writes the first guess of each shift, and moves pins and colliders.
@@ -39,7 +39,7 @@ fn predict(@builtin(global_invocation_id) thread: vec3u) {
     vertices[index].crossed = 0u;
     let motion = motions[index];
     if vertices[index].mass != 0.0 {
-        vertices[index].shift = step.duration * (motion.velocity + step.duration * likely_acceleration(motion));
+        vertices[index].shift = step.duration * (motion.velocity + step.duration * motion.falling * step.gravity);
     } else if motion.driver != NONE {
         let end = (drivers[motion.driver] * vec4f(vertices[index].rest, 1.0)).xyz;
         vertices[index].end = end;
@@ -113,8 +113,7 @@ fn commit(@builtin(global_invocation_id) thread: vec3u) {
         status.tube_age += step.duration;
     }
     let velocity = vertices[index].shift / step.duration;
-    let gained = dot(velocity - motions[index].velocity, step.gravity) / step.duration;
-    motions[index].falling = gained / max(dot(step.gravity, step.gravity), 1e-12);
+    motions[index].falling = falling_share((velocity - motions[index].velocity) / step.duration);
     motions[index].velocity = velocity;
     vertices[index].start = vertices[index].end;
 }

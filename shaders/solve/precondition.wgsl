@@ -9,6 +9,9 @@
 @group(0) @binding(6) var<storage, read_write> unknowns: array<Unknown>;
 @group(0) @binding(7) var<storage, read_write> aggregates: array<Aggregate>;
 
+// At full weight the steps between neighbouring aggregates cost more iterations than the coarse level saves.
+const COARSE_WEIGHT = 0.25f / TUNE_C;
+
 const RESIDUAL = 0u;
 const DIAGONAL = 3u;
 const OFF_DIAGONAL = 6u;
@@ -65,7 +68,7 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         let residual = total_vector(RESIDUAL);
         // Rounding in a sum of large terms of both signs must not take the block below the inertia.
         let diagonal = max(total_vector(DIAGONAL), vec3f(totals[INERTIA]));
-        let coarse = symmetric_inverse(Symmetric(diagonal * TUNE_C, total_vector(OFF_DIAGONAL) * TUNE_C));
+        let coarse = symmetric_inverse(plus_scaled(Symmetric(), Symmetric(diagonal, total_vector(OFF_DIAGONAL)), 1.0 / COARSE_WEIGHT));
         let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
         aggregates[aggregate] = Aggregate(
             residual, error, none, 0.0, none, totals[INERTIA],

@@ -111,7 +111,9 @@ fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
 
     let lengths = vec3f(max(strains.xy + 1.0, vec2f(0.01)), 1.0);
     let pulls = triangle.area * stresses / lengths;
-    let rates = triangle.area * stiffnesses / (lengths * lengths);
+    // Tension stiffens a yarn sideways only, but enters the matrix in every direction.
+    let along = max(stiffnesses - vec3f(max(stresses.xy, vec2f(0.0)) / lengths.xy, 0.0), vec3f(0.0));
+    let rates = triangle.area * along / (lengths * lengths);
     tangents[index] = Tangent(warp, rates.x, weft, rates.y, tensile_part(pulls), rates.z);
 
     let on_warp = pulls.x * warp + pulls.z * weft;

@@ -5,7 +5,7 @@ struct Motion {
     velocity: vec3f,
     // The keyframed transform that moves the vertex, or NONE.
     driver: u32,
-    // Its acceleration in the last substep, as a share of free fall.
+    // 1 if it fell freely in the last substep, down to 0 if it did nothing like it.
     falling: f32,
 }
 
@@ -111,11 +111,13 @@ struct Piece {
 }
 
 struct Iteration {
+    // The error and the imbalance at which to stop, over the tolerance.
+    goals: vec2f,
     // Step length and the share of the last direction.
     alpha: f32,
     beta: f32,
-    error: f32,
-    // The error, over the tolerance, at which to stop.
-    goal: f32,
+    // The last residual · preconditioned residual.
+    energy: f32,
     running: u32,
+    count: u32,
 }

@@ -76,15 +76,15 @@ shared! {
             log_box_sum: i32, log_box_count: u32, cell_scale: f32, lowest_free_level: u32, levels: u32, face_pairs: u32,
             box_overlaps: [[u32; 2]; 2], pairs: u32, suspects: u32, contacts: u32, earlier_contacts: u32,
             links: u32, hits: u32, touching: u32, zones: u32, zone_changes: u32, searches: u32, solved: u32,
-            cg_iterations: u32, error: f32, overstretch: f32,
+            cg_iterations: u32, error: f32, unsolved: f32, overstretch: f32,
         }
     }
     opaque {
         PlannedLaunch: 64, Box: 8, Split: 2, Restraint: 4, Tangent: 12, CornerForce: 4, Load: 28, Unknown: 28, Aggregate: 36,
-        Iteration: 5, Zone: 10,
+        Iteration: 8, Zone: 10,
     }
     uniform {
-        Step { gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, cloth_vertices: u32 }
+        Step { gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, cloth_vertices: u32, stiffest: f32 }
         Air { wind: Vec3, density: f32, gust_waves: [Vec4; GUST_WAVES], gust_velocities: [Vec4; GUST_WAVES] }
         Broad {
             free_faces: u32, faces: u32, axis_bits: u32, batch: u32, batches: u32, thick: u32, count_overlaps: u32,

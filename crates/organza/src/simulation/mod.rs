@@ -4,6 +4,8 @@ mod report;
 mod snapshot;
 mod state;
 mod substep;
+#[cfg(test)]
+mod tests;
 mod unprotected;
 
 use std::fmt;
@@ -22,7 +24,7 @@ use crate::model::{Model, Outline, Source};
 use crate::solve::{Dynamics, Wind};
 use crate::{ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
 use snapshot::Fingerprint;
-use substep::Setback;
+use substep::{Patience, Setback};
 
 /// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
 const LONGEST_SUBSTEP: f64 = 1.0 / 180.0;
@@ -77,6 +79,7 @@ impl Simulation {
             linear_damping: scene.linear_damping as f32,
             continuous: u32::from(detection == Detection::Ccd),
             cloth_vertices: model.cloth_vertices as u32,
+            stiffest: scene.cloths.iter().flat_map(|cloth| cloth.fabric.stretch).fold(0.0, f64::max) as f32,
             ..Step::default()
         };
         if std::env::var_os("FINE").is_some() {
@@ -138,12 +141,17 @@ impl Simulation {
         let mut tick = 0;
         while tick < TICKS {
             let ticks = TICKS >> self.halvings;
-            let may_shorten = self.fixed_substeps.is_none() && self.halvings < HALVINGS && !self.pinched;
-            match self.attempt_substep(duration * f64::from(ticks) / f64::from(TICKS), may_shorten, report)? {
+            let patience = match self.halvings {
+                MOST_HALVINGS => Patience::ENDLESS,
+                _ if self.fixed_substeps.is_some() || self.pinched => Patience::BOUNDED,
+                ..HALVINGS => Patience::STRICT,
+                _ => Patience::SOLVED,
+            };
+            match self.attempt_substep(duration * f64::from(ticks) / f64::from(TICKS), patience, report)? {
                 Continue(outcome) => {
                     tick += ticks;
                     self.pinched = outcome.pinched;
-                    if (outcome.easy || outcome.pinched || self.halvings > HALVINGS) && tick.is_multiple_of(2 * ticks) {
+                    if (outcome.easy || outcome.pinched || self.fixed_substeps.is_some()) && tick.is_multiple_of(2 * ticks) {
                         self.halvings = self.halvings.saturating_sub(1);
                     }
                 }

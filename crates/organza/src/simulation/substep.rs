@@ -12,8 +12,8 @@ use crate::{Detection, Error, Result, tune};
 const TOLERANCE: f64 = 0.002;
 /// Newton steps end at this multiple of it.
 const ACCEPTED_ERROR: f32 = 3.0;
-/// An error that is left above this multiple asks for a shorter substep.
-const REJECTED_ERROR: f32 = 1000.0;
+/// An error this many times too large after three Newton steps will not come right.
+const HOPELESS: f32 = 30.0;
 /// The most stretch to leave, over the strain limit.
 const ACCEPTED_OVERSTRETCH: f32 = 1.3;
 /// Newton steps while only the error is left, and while hits are.
@@ -44,6 +44,23 @@ macro_rules! proceed {
     };
 }
 
+/// What a substep may leave before it is given up for a shorter one.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    /// Over the tolerance.
+    error: f32,
+    /// Whether to give up rather than use the fail-safe or pass a strain limit.
+    strict: bool,
+}
+
+impl Patience {
+    pub const STRICT: Self = Self { error: 1e3, strict: true };
+    pub const SOLVED: Self = Self { error: 3e3, strict: false };
+    /// Anything short of blowing up.
+    pub const BOUNDED: Self = Self { error: 1e5, strict: false };
+    pub const ENDLESS: Self = Self { error: f32::INFINITY, strict: false };
+}
+
 /// How a committed substep went.
 pub(super) struct Outcome {
     /// Whether a longer one would likely have done.
@@ -52,11 +69,11 @@ pub(super) struct Outcome {
 }
 
 impl Simulation {
-    /// Advances by `duration`, or changes nothing. Unless `may_shorten`, it takes whatever the fail-safe gives.
+    /// Advances by `duration`, or changes nothing. 
     pub(super) fn attempt_substep(
         &mut self,
         duration: f64,
-        may_shorten: bool,
+        patience: Patience,
         report: &mut StepReport,
     ) -> Attempt<Outcome> {
         self.workspace.set(
@@ -69,7 +86,7 @@ impl Simulation {
         }
         let cg_budget = self.cg_budget;
         let before = report.newton_iterations;
-        let attempt = self.solve_and_respond(may_shorten, report)?;
+        let attempt = self.solve_and_respond(patience, report)?;
         let Continue(status) = attempt else {
             self.cg_budget = cg_budget;
             self.forget_attempt()?;
@@ -94,12 +111,9 @@ impl Simulation {
         self.workspace.write("status", 0, &[Status { stale: 1, ..Status::zeroed() }])
     }
 
-    fn solve_and_respond(&mut self, may_shorten: bool, report: &mut StepReport) -> Attempt<Status> {
-        let mut status = proceed!(self.solve(report));
-        if may_shorten
-            && (status.error > tune("REJECT", REJECTED_ERROR as f64) as f32
-                || status.overstretch > ACCEPTED_OVERSTRETCH)
-        {
+    fn solve_and_respond(&mut self, patience: Patience, report: &mut StepReport) -> Attempt<Status> {
+        let mut status = proceed!(self.solve(patience, report));
+        if status.error > patience.error || (patience.strict && status.overstretch > ACCEPTED_OVERSTRETCH) {
             return Ok(Break(Setback::TooLong));
         }
         for _ in 0..IMPULSE_ROUNDS {
@@ -116,13 +130,13 @@ impl Simulation {
         if status.hits == 0 || self.detection == Detection::Dcd {
             return Ok(Continue(Status { hits: 0, ..status }));
         }
-        if may_shorten {
+        if patience.strict {
             return Ok(Break(Setback::TooLong));
         }
         self.fail_safe(status)
     }
 
-    fn solve(&mut self, report: &mut StepReport) -> Attempt<Status> {
+    fn solve(&mut self, patience: Patience, report: &mut StepReport) -> Attempt<Status> {
         self.dynamics.predict(&mut self.workspace);
         self.collisions.search(&mut self.workspace);
         let (mut newton_steps, mut cg_iterations) = (0, 0);
@@ -154,13 +168,17 @@ impl Simulation {
                     status.touching
                 );
             }
-            let wanted = if used == budget { used + used / 2 } else { (used + 2).max(budget * 7 / 8) };
+            let cut_short = used == budget && status.unsolved > tune("CUT", 2.5) as f32;
+            let wanted = if cut_short { 2 * used } else if used == budget { used + used / 4 } else { (used + 2).max(budget * 7 / 8) };
             self.cg_budget[which] =
                 wanted.clamp(FEWEST_CG_ITERATIONS, tune("MOSTCG", MOST_CG_ITERATIONS as f64) as u32);
+            if newton_steps >= 3 && status.error > HOPELESS * patience.error {
+                return Ok(Break(Setback::TooLong));
+            }
             let accepted = tune("ACCEPT", 20.0) as f32
                 * (tune("GROW", 8.0) as f32).powi(newton_steps as i32 - 1).min(tune("LOOSE", 16.0) as f32);
             let few_hits = status.hits == 0 || newton_steps >= tune("NEWTON", 3.0) as u32;
-            if (status.error <= accepted && few_hits && status.overstretch <= ACCEPTED_OVERSTRETCH)
+            if (status.error <= accepted && (!cut_short || budget == MOST_CG_ITERATIONS) && few_hits && status.overstretch <= ACCEPTED_OVERSTRETCH)
                 || newton_steps >= tune("MOSTNEWTON", MOST_NEWTON_STEPS as f64) as u32
             {
                 return Ok(Continue(status));

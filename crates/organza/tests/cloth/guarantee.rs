@@ -1,0 +1,130 @@
+//! Nothing crosses; and where that cannot be, the run says so and goes on.
+
+use organza::{Cause, Detection, Keyframe, Pin, Solver};
+
+use super::*;
+
+fn border(side: u32) -> Pin {
+    Pin::vertices((0..side * side).filter(|index| [index % side, index / side].iter().any(|&at| at == 0 || at == side - 1)))
+}
+
+fn thrown_at_a_target(speed: f64, solver: Solver) -> Scene {
+    let thrown = sheet([0.3, 0.3], [8, 8]).rotation([4.0, 17.0, 0.0]).position([0.0, 0.2, 0.0]).velocity([0.0, -speed, 0.0]);
+    let mut scene = weightless(scene([thrown, sheet([0.6, 0.6], [10, 10]).pin(border(10))], []));
+    scene.set_solver(solver).unwrap();
+    scene
+}
+
+#[test]
+fn built_in_scenes_never_cross() {
+    for name in ["drape", "pile", "hit", "twist", "tablecloth", "layers", "flag", "curtain"] {
+        let whole = Scene::built_in(name).unwrap();
+        // A third as fine, as far as pins that are given by number allow.
+        let coarser = whole.cloths().enumerate().map(|(index, cloth)| {
+            let points = cloth.mesh.points();
+            let columns = points.iter().take_while(|point| point[2] == points[0][2]).count();
+            format!("cloth.{index}.grid.vertices=[{}, {}]", columns.div_ceil(3), (points.len() / columns).div_ceil(3))
+        });
+        let scene = Scene::open(name, &coarser.collect::<Vec<_>>()).unwrap();
+        let frames = (scene.frames() as usize).min(90);
+        let film = Film::clean(&scene, frames);
+        let moved = film.frames[0].iter().flatten().zip(film.frames[frames].iter().flatten()).any(|(&a, &b)| distance(a, b) > 0.02);
+        assert!(moved, "{name}");
+    }
+}
+
+#[test]
+fn no_speed_or_step_gets_a_sheet_through_another() {
+    for speed in [5.0, 60.0, 700.0] {
+        for solver in [Solver::default(), Solver::default().substeps(1)] {
+            let film = Film::clean(&thrown_at_a_target(speed, solver), 4);
+            assert!(film.reports.iter().any(|report| report.hits > 0));
+        }
+    }
+}
+
+#[test]
+fn the_fail_safe_takes_what_one_long_substep_cannot_solve() {
+    let strip = sheet([0.1, 1.0], [4, 40]).rotation([87.0, 0.0, 3.0]).position([0.0, 0.55, 0.0]).velocity([0.0, -80.0, 0.0]);
+    let mut scene = scene([strip], [Collider::cuboid([2.0, 0.01, 2.0])]);
+    scene.set_solver(Solver::default().substeps(1)).unwrap();
+    let film = Film::clean(&scene, 4);
+    assert!(film.reports.iter().any(|report| report.zones > 0));
+    assert!(film.least(4, 0, 1) > 0.005);
+}
+
+#[test]
+fn discrete_detection_stops_slow_cloth_and_none_stops_nothing() {
+    let passed = |detection, speed: f64| {
+        let frames = (0.3 / speed * 60.0) as usize + 2;
+        let film = Film::of(&thrown_at_a_target(speed, Solver::default().detection(detection).substeps(1)), frames);
+        film.mean(frames, 0, 1) < film.mean(frames, 1, 1) - 0.05
+    };
+    assert!(!passed(Detection::Dcd, 0.3));
+    assert!(passed(Detection::Dcd, 20.0));
+    assert!(passed(Detection::None, 0.3));
+}
+
+#[test]
+fn a_collision_shares_momentum() {
+    let thrown = sheet([0.3, 0.3], [9, 9]).position([0.02, 0.05, 0.0]).velocity([0.0, -3.0, 0.0]);
+    let scene = weightless(scene([thrown, sheet([0.3, 0.3], [9, 9]).rotation([0.0, 30.0, 0.0])], []));
+    let mut simulation = Simulation::new(&GPU, &scene).unwrap();
+    let before = simulation.totals().unwrap();
+    assert!(simulation.step(0.2).unwrap().contacts > 0);
+    let after = simulation.totals().unwrap();
+    assert_near(distance(before.momentum, after.momentum) / before.momentum[1].abs(), 0.0, 0.02);
+    assert!(after.kinetic_energy < 0.8 * before.kinetic_energy);
+}
+
+#[test]
+fn small_primitives_do_not_slip_between_coarse_vertices() {
+    let rod = Collider::capsule(0.004, 0.1).rotation([90.0, 30.0, 0.0]);
+    for collider in [Collider::sphere(0.01), rod, Collider::cuboid([0.01; 3])] {
+        let keys = [Keyframe::at(0.0), Keyframe::at(0.05).position([0.0, 0.15, 0.0])];
+        let cloth = sheet([1.0, 1.0], [3, 3]).pin(border(3));
+        let film = Film::clean(&weightless(scene([cloth], [collider.position([0.1, -0.1, 0.05]).keys(keys)])), 6);
+        assert!(film.most(6, 0, 1) > 0.05);
+    }
+}
+
+#[test]
+fn a_moving_plane_lifts_cloth_and_drags_it_along() {
+    let keys = [Keyframe::at(0.0), Keyframe::at(1.0).position([0.3, 0.2, 0.0])];
+    let film = Film::clean(&scene([sheet([0.2, 0.2], [5, 5]).position([0.0, 0.002, 0.0])], [floor().keys(keys)]), 30);
+    assert_near(film.mean(30, 0, 1), 0.101, 2e-4);
+    assert_near((film.mean(30, 0, 0) - film.mean(29, 0, 0)) * 60.0, 0.3, 0.002);
+}
+
+#[test]
+fn cloth_that_starts_in_touch_is_named_and_then_protected() {
+    let cloth = sheet([0.2, 0.2], [5, 5]).name("napkin").position([0.0, -0.004, 0.0]);
+    let film = Film::of(&scene([cloth], [floor().name("ground")]), 30);
+    let place = &film.reports[0].unprotected[0];
+    assert_eq!((place.cause, &place.objects, place.pairs), (Cause::Touching, &["napkin", "ground"].map(String::from), 25));
+    assert!(film.reports[29].unprotected.is_empty());
+    assert_near(film.mean(30, 0, 1), 0.001, 2e-4);
+    assert!((0..30).all(|frame| film.most(frame, 0, 1) < 0.005), "it must not be thrown out");
+}
+
+#[test]
+fn a_pinch_is_named_and_the_run_goes_on_at_its_usual_pace() {
+    let keys = [Keyframe::at(0.0), Keyframe::at(0.2).position([0.0, -0.08, 0.0]), Keyframe::at(0.4)];
+    let press = Collider::cuboid([0.1; 3]).name("press").position([0.003, 0.1, 0.007]).keys(keys);
+    let scene = scene([sheet([0.3, 0.3], [8, 8]).position([0.0, 0.002, 0.0])], [floor(), press]);
+    let film = Film::of(&scene, 45);
+    let place = film.reports.iter().flat_map(|report| &report.unprotected).find(|place| place.cause == Cause::Pinched).unwrap();
+    assert!(place.position[0].abs() < 0.12 && place.position[1].abs() < 0.02 && (0.1..0.2).contains(&place.time), "{place}");
+    assert!(film.reports.iter().map(|report| report.substeps).sum::<u32>() < 45 * 6);
+    assert!(film.reports[44].unprotected.is_empty());
+    assert_eq!(film.crossings(&scene, 45), 0);
+    assert!(film.most(45, 0, 1) < 0.02, "the cloth must be let go of");
+}
+
+#[test]
+fn a_step_that_is_no_length_of_time_is_refused() {
+    let mut simulation = Simulation::new(&GPU, &scene([sheet([0.1, 0.1], [2, 2])], [])).unwrap();
+    for seconds in [0.0, -1.0, f64::NAN, f64::INFINITY] {
+        assert!(simulation.step(seconds).unwrap_err().is_bad_input());
+    }
+}

@@ -1,0 +1,112 @@
+//! Cloth as a user of the library sees it: its physics, its guarantee and its snapshots.
+
+mod fabric;
+mod guarantee;
+mod snapshots;
+
+use std::sync::LazyLock;
+
+use organza::{Cloth, Collider, Fabric, Form, Gpu, Mesh, Scene, Simulation, StepReport};
+use organza_geometry::crossings;
+
+const G: f64 = 9.81;
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("tests need an adapter"));
+
+fn plain() -> Fabric {
+    Fabric::cotton().density(0.2).stretch([1000.0; 2]).shear(30.0).bend([1e-5; 2])
+}
+
+fn sheet(size: [f64; 2], vertices: [u32; 2]) -> Cloth {
+    Cloth::new(Mesh::grid(size, vertices).unwrap()).fabric(plain()).thickness(0.002)
+}
+
+fn floor() -> Collider {
+    Collider::plane([0.0, 1.0, 0.0])
+}
+
+fn scene(cloths: impl IntoIterator<Item = Cloth>, colliders: impl IntoIterator<Item = Collider>) -> Scene {
+    let mut scene = Scene::new();
+    cloths.into_iter().for_each(|cloth| _ = scene.add_cloth(cloth).unwrap());
+    colliders.into_iter().for_each(|collider| _ = scene.add_collider(collider).unwrap());
+    scene
+}
+
+fn weightless(mut scene: Scene) -> Scene {
+    scene.set_gravity([0.0; 3]).unwrap();
+    scene
+}
+
+/// A run at 60 frames a second.
+struct Film {
+    /// By frame, then cloth.
+    frames: Vec<Vec<Vec<[f64; 3]>>>,
+    reports: Vec<StepReport>,
+}
+
+impl Film {
+    fn of(scene: &Scene, frames: usize) -> Self {
+        let mut simulation = Simulation::new(&GPU, scene).unwrap();
+        let mut film = Self { frames: Vec::new(), reports: Vec::new() };
+        for frame in 0..=frames {
+            if frame > 0 {
+                film.reports.push(simulation.step(1.0 / 60.0).unwrap());
+            }
+            let points = |cloth: organza::ClothInfo| simulation.positions(cloth.id).unwrap().iter().map(|p| p.map(f64::from)).collect();
+            film.frames.push(scene.cloths().map(points).collect());
+        }
+        assert!(film.frames.iter().flatten().flatten().flatten().all(|value| value.is_finite()));
+        film
+    }
+
+    /// The same, holding every frame to the guarantee with exact predicates.
+    fn clean(scene: &Scene, frames: usize) -> Self {
+        let film = Self::of(scene, frames);
+        assert_eq!(film.reports.iter().flat_map(|report| &report.unprotected).next(), None);
+        for frame in 0..=frames {
+            assert_eq!(film.crossings(scene, frame), 0, "frame {frame}");
+        }
+        film
+    }
+
+    fn crossings(&self, scene: &Scene, frame: usize) -> usize {
+        let (mut points, mut triangles) = (Vec::new(), Vec::new());
+        let mut add = |more: &[[f64; 3]], mesh: &Mesh| {
+            triangles.extend(mesh.triangles().iter().map(|corners| corners.map(|corner| corner + points.len() as u32)));
+            points.extend_from_slice(more);
+        };
+        scene.cloths().zip(&self.frames[frame]).for_each(|(cloth, points)| add(points, cloth.mesh));
+        for collider in scene.colliders() {
+            if let Form::Mesh(mesh) = collider.form {
+                let placed = collider.place(mesh.points(), frame as f64 / 60.0);
+                add(&placed.iter().map(|point| point.map(f64::from)).collect::<Vec<_>>(), mesh);
+            }
+        }
+        crossings(&points, &triangles, self.frames[frame].iter().map(Vec::len).sum()).len()
+    }
+
+    /// One coordinate of each of a cloth's vertices.
+    fn values(&self, frame: usize, cloth: usize, axis: usize) -> impl Iterator<Item = f64> + '_ {
+        self.frames[frame][cloth].iter().map(move |point| point[axis])
+    }
+
+    fn mean(&self, frame: usize, cloth: usize, axis: usize) -> f64 {
+        self.values(frame, cloth, axis).sum::<f64>() / self.frames[frame][cloth].len() as f64
+    }
+
+    fn least(&self, frame: usize, cloth: usize, axis: usize) -> f64 {
+        self.values(frame, cloth, axis).fold(f64::INFINITY, f64::min)
+    }
+
+    fn most(&self, frame: usize, cloth: usize, axis: usize) -> f64 {
+        self.values(frame, cloth, axis).fold(f64::NEG_INFINITY, f64::max)
+    }
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+}
+
+#[track_caller]
+fn assert_near(found: f64, due: f64, tolerance: f64) {
+    assert!((found - due).abs() <= tolerance, "{found} is not within {tolerance} of {due}");
+}
