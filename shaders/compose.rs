@@ -52,27 +52,7 @@ impl Shape {
             ("TILE_SIZE", self.tile_size()),
         ];
         let launches = Planned::NAMES.iter().copied().zip(0..);
-        sizes.into_iter().chain(launches).map(|(name, value)| format!("const {name} = {value}u; ")).collect::<String>()
-            + &[
-                ("A", 1.0),
-                ("B", 0.003),
-                ("C", 1.0),
-                ("D", 4.0),
-                ("E", 0.1),
-                ("F", 0.3),
-                ("G", 4.0),
-                ("H", 0.125),
-                ("I", 0.005),
-                ("J", 4.0),
-                ("K", 0.5),
-                ("L", 1.0),
-                ("M", 1.0),
-                ("N", 1.0),
-            ]
-            .map(|(n, d): (&str, f64)| {
-                format!("const TUNE_{n} = {:?}f; ", std::env::var(format!("T{n}")).map_or(d, |v| v.parse().unwrap()))
-            })
-            .concat()
+        sizes.into_iter().chain(launches).map(|(name, value)| format!("const {name} = {value}u; ")).collect()
     }
 }
 

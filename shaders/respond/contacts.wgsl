@@ -79,8 +79,8 @@ fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: 
     if pressing == 0.0 {
         // A new contact starts from its overlap if that is not new, or from a force that would slow one vertex.
         let depth = clamp(skin.thickness - gap, 0.0, STIFFEST_IMPACT * skin.softness);
-        rubbing = min(force_at_gap(skin, max(gap, gaps.y)), TUNE_J * skin.touch_stiffness * depth);
-        pressing = max(rubbing, TUNE_K * skin.touch_stiffness * depth);
+        rubbing = min(force_at_gap(skin, max(gap, gaps.y)), CONTACTS_A_VERTEX * skin.touch_stiffness * depth);
+        pressing = max(rubbing, 0.5 * skin.touch_stiffness * depth);
     }
     let stiffness = stiffness_under_force(skin, pressing, step.stiffest);
     let pressure = pressing + stiffness * (gap_under_force(skin, pressing, gaps.z, step.duration) - gap);

@@ -9,8 +9,8 @@ const LONGEST_DURATION = 1.0f / 240.0f;
 const CONTACTS_A_VERTEX = 4.0f;
 // Stiffer contacts would only slow the solve: the carried force closes what gap is left. As multiples of the
 // stiffness at first touch, and of the cloth's stretch stiffness.
-const STIFFEST_IMPACT = TUNE_G * 16.0f;
-const STIFFEST_SQUEEZE = TUNE_I * 200.0 * 4.0f;
+const STIFFEST_IMPACT = 64.0f;
+const STIFFEST_SQUEEZE = 4.0f;
 // The overlap over which the force grows by a factor of e, and the deepest overlap, as shares of the thickness.
 const SOFTNESS = 0.125f;
 const DEEPEST_OVERLAP = 0.5f;

@@ -17,18 +17,16 @@
 // aggregates, over their inertia alone, never underrates those.
 
 // The worst aggregate may be this much further off than the cloth as a whole.
-const LOCAL_ALLOWANCE = TUNE_D;
-// A Newton step cuts the error to this share, unless the tolerance comes first.
-const FORCING = TUNE_E;
-// It always cuts both to these shares, so that small errors do not add up over many substeps.
-const LEAST_PROGRESS = vec2f(0.15, 0.25 * TUNE_F / 0.3);
+const LOCAL_ALLOWANCE = 6.0f;
+// A Newton step cuts both to these shares, even below the tolerance, so that small errors do not add up.
+const LEAST_PROGRESS = vec2f(0.15, 0.25);
 // Below this there is little but rounding left.
 const NEGLIGIBLE = vec2f(0.01, 0.3);
 // The imbalance that may be left: this, and a share of the error that Newton's method has yet to remove.
-const IMBALANCE_ALLOWED = 3.0f * TUNE_L;
-const IMBALANCE_PER_ERROR = 0.3f * TUNE_A;
+const IMBALANCE_ALLOWED = 3.0f;
+const IMBALANCE_PER_ERROR = 0.6f;
 // The first few iterations only mend what is local, and cost less than another linearisation would.
-const LEAST_ITERATIONS = u32(TUNE_M * 8.0);
+const LEAST_ITERATIONS = 8u;
 
 struct Totals {
     // Residual · preconditioned residual.
@@ -79,8 +77,8 @@ fn measure_error(@builtin(local_invocation_index) lane: u32) {
         let error = now.errors.x;
         status.error = error;
         atomicStore(&status.overstretch, 0u);
-        let enough = vec2f(max(FORCING * error, 1.0), IMBALANCE_ALLOWED + IMBALANCE_PER_ERROR * error);
-        iteration = Iteration(max(min(enough, LEAST_PROGRESS * now.errors), NEGLIGIBLE), 0.0, 0.0, 0.0, 0u, 0u);
+        let goals = min(LEAST_PROGRESS * now.errors, vec2f(error, IMBALANCE_ALLOWED + IMBALANCE_PER_ERROR * error));
+        iteration = Iteration(max(goals, NEGLIGIBLE), 0.0, 0.0, 0.0, 0u, 0u);
         plan_iteration(finite);
     }
 }

@@ -91,7 +91,9 @@ fn lay_tubes(@builtin(global_invocation_id) thread: vec3u) {
     if index >= launch.length {
         return;
     }
-    let horizon = clamp(HORIZON_MARGINS / max(bitcast<f32>(atomicLoad(&status.fastest)), 1e-3), 1.0, HORIZON_SUBSTEPS);
+    let substeps = HORIZON_MARGINS / max(bitcast<f32>(atomicLoad(&status.fastest)), 1e-3);
+    // Covering the next substep's first guess saves a rebuild, unless the boxes are already very long.
+    let horizon = clamp(substeps, select(1.0, 2.0, substeps > 0.4), HORIZON_SUBSTEPS);
     if index == 0u {
         status.tube_age = 0.0;
         status.tube_span = horizon * step.duration;

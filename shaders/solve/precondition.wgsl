@@ -10,7 +10,7 @@
 @group(0) @binding(7) var<storage, read_write> aggregates: array<Aggregate>;
 
 // At full weight the steps between neighbouring aggregates cost more iterations than the coarse level saves.
-const COARSE_WEIGHT = 0.25f / TUNE_C;
+const COARSE_WEIGHT = 0.4f;
 
 const RESIDUAL = 0u;
 const DIAGONAL = 3u;

@@ -12,7 +12,7 @@ struct Yarn {
 const JAMMED_STRAIN = 0.25f;
 const JAMMED_SHEAR = 0.6f;
 // Newton's method sees the stiffness fade over this much strain, or it would leap to and fro across the kink.
-const BUCKLING_BLUR = TUNE_B;
+const BUCKLING_BLUR = 0.006f;
 
 fn yarn_stress(yarn: Yarn, strain: f32) -> f32 {
     let buckled = min(strain + yarn.buckling_strain, 0.0);

@@ -33,12 +33,31 @@ pub struct AdapterOption {
     /// Compute on this adapter: an index or part of a name from `organza adapters`
     #[arg(long, value_name = "INDEX|NAME")]
     adapter: Option<String>,
+    /// Refuse work that needs more GPU memory than this, such as 512M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
+    max_memory: Option<u64>,
 }
 
 impl AdapterOption {
     pub fn open(&self) -> Result<Gpu> {
-        Ok(self.adapter.as_deref().map_or_else(Gpu::new, Gpu::with_adapter)?)
+        let gpu = self.adapter.as_deref().map_or_else(Gpu::new, Gpu::with_adapter)?;
+        Ok(gpu.with_memory_limit(self.max_memory.unwrap_or(u64::MAX)))
     }
+}
+
+/// Reads a number of bytes in binary units, such as `512M` or `1.5GiB`.
+fn memory_size(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit.to_lowercase().as_str() {
+        "m" | "mb" | "mib" => Some(f64::from(1 << 20)),
+        "g" | "gb" | "gib" => Some(f64::from(1 << 30)),
+        _ => None,
+    };
+    let bytes = unit.zip(number.trim().parse::<f64>().ok()).map(|(unit, number)| unit * number);
+    bytes
+        .filter(|&bytes| bytes >= 1.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("expected a size with its unit, such as 512M or 2G")
 }
 
 /// Reads a picture's size, such as `800x600`.

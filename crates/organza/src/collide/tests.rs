@@ -78,12 +78,17 @@ impl Moving {
         let sides = |&[a, b, c]: &[u32; 3]| [(a, b), (b, c), (c, a)].map(|(a, b)| vec![a.min(b), a.max(b)]);
         let edges: BTreeSet<_> = self.triangles.iter().flat_map(sides).filter(|ends| ends[0] != ends[1]).collect();
         let edges: Vec<_> = edges.into_iter().map(boxed).collect();
-        let faces: BTreeSet<Vec<u32>> = self.triangles.iter().map(|corners| BTreeSet::from(*corners).into_iter().collect()).collect();
+        let faces: BTreeSet<Vec<u32>> =
+            self.triangles.iter().map(|corners| BTreeSet::from(*corners).into_iter().collect()).collect();
         let faces: Vec<_> = faces.into_iter().map(boxed).collect();
         let vertices: Vec<_> = (0..self.start.len() as u32).map(|vertex| boxed(vec![vertex])).collect();
         let count = |these: &[((DVec3, DVec3), Vec<u32>)], those: &[((DVec3, DVec3), Vec<u32>)]| {
             let pairs = these.iter().flat_map(|a| those.iter().map(move |b| (a, b)));
-            pairs.filter(|((a, these), (b, those))| a.0.cmple(b.1).all() && b.0.cmple(a.1).all() && !these.iter().any(|v| those.contains(v))).count() as u64
+            pairs
+                .filter(|((a, these), (b, those))| {
+                    a.0.cmple(b.1).all() && b.0.cmple(a.1).all() && !these.iter().any(|v| those.contains(v))
+                })
+                .count() as u64
         };
         [count(&vertices, &faces), count(&edges, &edges) / 2]
     }
@@ -128,7 +133,11 @@ fn cells_that_wrap_onto_each_other_add_no_pair() {
 #[test]
 fn motionless_degenerate_and_coincident_meshes_are_ordinary() {
     let mut moving = patches(4, [0.5, 1.0], DVec3::ZERO);
-    moving.triangles.extend([[0, 0, 5], [1, 2, 1], [moving.triangles[0][2], moving.triangles[0][1], moving.triangles[0][0]]]);
+    moving.triangles.extend([
+        [0, 0, 5],
+        [1, 2, 1],
+        [moving.triangles[0][2], moving.triangles[0][1], moving.triangles[0][0]],
+    ]);
     moving.triangles.remove(20);
     assert!(moving.check() > 100);
     moving.end.clone_from(&moving.start);
@@ -154,14 +163,18 @@ fn thirty_two_million_candidates_pass_through_in_batches() {
     // Parallel triangles, tilted so that every element's box overlaps every other's, and one dropped through all.
     const LAYERS: u32 = 3000;
     let corners = [DVec3::new(1.0, -1.0, 0.0), DVec3::new(0.0, 1.0, -1.0), DVec3::new(-1.0, 0.0, 1.0)];
-    let layers = |shift: f64| (0..LAYERS).flat_map(move |layer| corners.map(|corner| single(corner + shift + f64::from(layer) / 32768.0)));
+    let layers = |shift: f64| {
+        (0..LAYERS).flat_map(move |layer| corners.map(|corner| single(corner + shift + f64::from(layer) / 32768.0)))
+    };
     let start = layers(0.0).chain([[-1.0; 3]]).collect();
     let end = layers(2.0).chain([[4.0; 3]]).collect();
     let triangles = (0..LAYERS).map(|layer| [0, 1, 2].map(|corner| 3 * layer + corner)).collect();
-    let findings = Moving { triangles, start, end }.detect(Detector::new(&Gpu::shared()).test(Test::Cubic { epsilon: 1e-6 }));
+    let findings =
+        Moving { triangles, start, end }.detect(Detector::new(&Gpu::shared()).test(Test::Cubic { epsilon: 1e-6 }));
     let pairs = u64::from(LAYERS * (LAYERS - 1) / 2);
     assert_eq!(findings.candidates, [6 * pairs + u64::from(LAYERS), 9 * pairs]);
-    let dropped = findings.hits.iter().filter(|hit| matches!(hit.pair, Pair::VertexFace(vertex, _) if vertex == 3 * LAYERS));
+    let dropped =
+        findings.hits.iter().filter(|hit| matches!(hit.pair, Pair::VertexFace(vertex, _) if vertex == 3 * LAYERS));
     assert_eq!(dropped.count(), LAYERS as usize);
 }
 
@@ -176,7 +189,12 @@ fn the_discrete_test_finds_what_exact_predicates_do() {
         })
         .collect();
     let truth: BTreeSet<_> = (crossings(&moving.end, &moving.triangles, moving.end.len()).iter())
-        .map(|crossing| ([crossing.edge[0].min(crossing.edge[1]), crossing.edge[0].max(crossing.edge[1])], moving.triangles[crossing.triangle as usize]))
+        .map(|crossing| {
+            (
+                [crossing.edge[0].min(crossing.edge[1]), crossing.edge[0].max(crossing.edge[1])],
+                moving.triangles[crossing.triangle as usize],
+            )
+        })
         .collect();
     assert!(truth.len() > 50);
     assert_eq!(found, truth);
@@ -184,7 +202,9 @@ fn the_discrete_test_finds_what_exact_predicates_do() {
 
 /// A pair on an integer lattice that touches at the time returned. It lies in a subspace of `dimensions`.
 fn exact_hit(random: &mut Rng, kind: PairKind, dimensions: usize, parallel: bool) -> ([[f64; 3]; 8], f64) {
-    let mut lattice = |reach: i32, axes: usize| DVec3::from([0, 1, 2].map(|axis| if axis < axes { f64::from(random.i32(-reach..=reach)) } else { 0.0 }));
+    let mut lattice = |reach: i32, axes: usize| {
+        DVec3::from([0, 1, 2].map(|axis| if axis < axes { f64::from(random.i32(-reach..=reach)) } else { 0.0 }))
+    };
     let mut points = [(); 4].map(|()| lattice(30, dimensions) * 8.0);
     let mut velocities = [(); 4].map(|()| lattice(30, dimensions) * 4.0);
     let skew = DMat3::from_cols(lattice(30, 3), lattice(30, 3), lattice(30, 3)) + DMat3::IDENTITY * 100.0;
@@ -213,12 +233,14 @@ fn exact_hits_are_never_missed_or_late_even_where_the_cubic_misses() {
     let mut missed_by_cubic = 0;
     for kind in [PairKind::VertexFace, PairKind::EdgeEdge] {
         for (dimensions, parallel) in [(3, false), (3, true), (2, false), (2, true), (1, false)] {
-            let (queries, due): (Vec<_>, Vec<_>) = (0..4000).map(|_| exact_hit(&mut random, kind, dimensions, parallel)).unzip();
+            let (queries, due): (Vec<_>, Vec<_>) =
+                (0..4000).map(|_| exact_hit(&mut random, kind, dimensions, parallel)).unzip();
             let times = Detector::new(&Gpu::shared()).answer(kind, &queries).unwrap();
             for ((query, due), time) in queries.iter().zip(due).zip(times) {
                 assert!(time.is_some_and(|time| f64::from(time) <= due), "{kind:?} {query:?}: {time:?}, not {due}");
             }
-            let textbook = Detector::new(&Gpu::shared()).test(Test::Cubic { epsilon: 1e-6 }).answer(kind, &queries).unwrap();
+            let textbook =
+                Detector::new(&Gpu::shared()).test(Test::Cubic { epsilon: 1e-6 }).answer(kind, &queries).unwrap();
             missed_by_cubic += textbook.iter().filter(|time| time.is_none()).count();
         }
     }
@@ -229,9 +251,11 @@ fn exact_hits_are_never_missed_or_late_even_where_the_cubic_misses() {
 fn random_pairs_agree_with_double_precision() {
     let mut random = Rng::with_seed(9);
     for kind in [PairKind::VertexFace, PairKind::EdgeEdge] {
-        let queries: Vec<[[f64; 3]; 8]> = (0..5000).map(|_| [(); 8].map(|()| (within(&mut random, 1.0) + 300.0).to_array())).collect();
+        let queries: Vec<[[f64; 3]; 8]> =
+            (0..5000).map(|_| [(); 8].map(|()| (within(&mut random, 1.0) + 300.0).to_array())).collect();
         let conservative = Detector::new(&Gpu::shared()).answer(kind, &queries).unwrap();
-        let textbook = Detector::new(&Gpu::shared()).test(Test::Cubic { epsilon: 1e-6 }).answer(kind, &queries).unwrap();
+        let textbook =
+            Detector::new(&Gpu::shared()).test(Test::Cubic { epsilon: 1e-6 }).answer(kind, &queries).unwrap();
         let (mut hits, mut disagreements) = (0, 0);
         for ((query, time), root) in queries.iter().zip(conservative).zip(textbook) {
             let truth = first_contact(kind, [0, 1, 2, 3].map(|i| query[i]), [4, 5, 6, 7].map(|i| query[i]));

@@ -1,6 +1,7 @@
 //! Everything that talks to wgpu. The rest of the crate names kernels and buffers, and sees no descriptor.
 
 mod adapter;
+mod buffers;
 mod kernel;
 pub(crate) mod layout;
 mod readback;
@@ -20,7 +21,10 @@ use crate::{Error, Result};
 
 /// An open device. Clones share it, and with it every kernel that has been compiled.
 #[derive(Clone)]
-pub struct Gpu(Arc<Device>);
+pub struct Gpu(Arc<Device>, MemoryLimit);
+
+/// Bytes.
+type MemoryLimit = u64;
 
 struct Device {
     adapter: Adapter,
@@ -54,6 +58,12 @@ impl Gpu {
         adapter::all().iter().map(Adapter::describe).collect()
     }
 
+    /// The same device, on which no simulation or detector may take more than this many bytes.
+    #[must_use]
+    pub fn with_memory_limit(&self, bytes: u64) -> Self {
+        Self(Arc::clone(&self.0), bytes)
+    }
+
     /// The adapter in use.
     pub fn adapter(&self) -> &Adapter {
         &self.0.adapter
@@ -84,7 +94,7 @@ impl Gpu {
         }));
         device.set_device_lost_callback(move |_, message| on_loss(format!("the device was lost: {message}")));
         let shape = if adapter.software { Shape::SOFTWARE } else { Shape::HARDWARE };
-        Ok(Self(Arc::new(Device { adapter, device, queue, shape, kernels: Mutex::default(), failure })))
+        Ok(Self(Arc::new(Device { adapter, device, queue, shape, kernels: Mutex::default(), failure }), u64::MAX))
     }
 
     /// The number of threads that run in step.

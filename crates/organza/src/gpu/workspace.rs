@@ -1,9 +1,8 @@
-//! Named buffers, and kernels run over them. A kernel's bindings are found by their names in WGSL.
+//! Runs kernels over named buffers. A kernel's bindings are found by their names in WGSL.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bytemuck::Pod;
 use encase::{ShaderType, UniformBuffer, internal::WriteInto};
 use organza_shaders::{GROUPS_PER_ROW, Planned};
 use wgpu::BufferUsages;
@@ -38,7 +37,7 @@ struct UniformSlot {
     last_submission: u64,
 }
 
-struct Dispatch {
+pub(super) struct Dispatch {
     kernel: Arc<Kernel>,
     bind_group: wgpu::BindGroup,
     over: Over,
@@ -48,13 +47,15 @@ struct Dispatch {
 /// Work is queued by [`Workspace::run`] and submitted by the next read or write, which also reports its errors.
 pub(crate) struct Workspace {
     pub(super) gpu: Gpu,
-    buffers: HashMap<&'static str, wgpu::Buffer>,
-    aliases: HashMap<&'static str, &'static str>,
+    pub(super) buffers: HashMap<&'static str, wgpu::Buffer>,
+    /// Set while buffers are only being added up, not made.
+    pub(super) estimate: Option<HashMap<&'static str, usize>>,
+    pub(super) aliases: HashMap<&'static str, &'static str>,
     uniforms: HashMap<&'static str, (Vec<UniformSlot>, usize)>,
     launches: HashMap<u32, wgpu::Buffer>,
     kernels: HashMap<&'static str, Arc<Kernel>>,
-    bind_groups: HashMap<(&'static str, Over, Vec<wgpu::Buffer>), wgpu::BindGroup>,
-    queued: Vec<Dispatch>,
+    pub(super) bind_groups: HashMap<(&'static str, Over, Vec<wgpu::Buffer>), wgpu::BindGroup>,
+    pub(super) queued: Vec<Dispatch>,
     submission: u64,
     error: Option<Error>,
     pub(super) staging: Option<wgpu::Buffer>,
@@ -63,18 +64,14 @@ pub(crate) struct Workspace {
     pub stage: Stage,
     pub dispatches: u64,
     pub readbacks: u64,
-    /// The most bytes that the buffers may take together.
-    pub memory_limit: u64,
 }
 
 impl Workspace {
-    /// The most bytes that one binding holds on any WebGPU device.
-    pub const BINDING_LIMIT: usize = 128 << 20;
-
     pub fn new(gpu: &Gpu) -> Self {
         let mut workspace = Self {
             gpu: gpu.clone(),
             buffers: HashMap::new(),
+            estimate: None,
             aliases: HashMap::new(),
             uniforms: HashMap::new(),
             launches: HashMap::new(),
@@ -88,7 +85,6 @@ impl Workspace {
             stage: Stage::Solve,
             dispatches: 0,
             readbacks: 0,
-            memory_limit: u64::MAX,
         };
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT | BufferUsages::COPY_DST;
         let planned = workspace.create("planned", Planned::NAMES.len() * size_of::<PlannedLaunch>(), usage);
@@ -98,77 +94,6 @@ impl Workspace {
 
     pub fn tile_size(&self) -> usize {
         self.gpu.0.shape.tile_size() as usize
-    }
-
-    pub(super) fn create(&self, name: &str, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
-        let descriptor =
-            wgpu::BufferDescriptor { label: Some(name), size: bytes as u64, usage, mapped_at_creation: false };
-        self.gpu.0.device.create_buffer(&descriptor)
-    }
-
-    /// Makes a buffer of at least one zeroed item. One that exists is replaced, and its items are kept.
-    pub fn allocate<T: Pod>(&mut self, name: &'static str, length: usize) -> Result<()> {
-        let bytes = length.max(1).saturating_mul(size_of::<T>());
-        if bytes > Self::BINDING_LIMIT {
-            let (needed, limit) = (bytes >> 20, Self::BINDING_LIMIT >> 20);
-            return Err(Error::TooLarge(format!(
-                "the scene needs {needed} MiB for its {name}, and one GPU buffer holds {limit} MiB; use coarser meshes"
-            )));
-        }
-        let total = self.memory() + bytes as u64 - self.buffers.get(name).map_or(0, wgpu::Buffer::size);
-        if total > self.memory_limit {
-            return Err(Error::TooLarge(format!(
-                "the scene has grown to need {} MiB of GPU memory, and may take {} MiB",
-                total.div_ceil(1 << 20),
-                self.memory_limit >> 20
-            )));
-        }
-        let buffer = self.create(name, bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
-        if let Some(old) = self.buffers.get(name).cloned() {
-            self.submit(|encoder| encoder.copy_buffer_to_buffer(&old, 0, &buffer, 0, old.size().min(buffer.size())))?;
-            self.bind_groups.clear();
-        }
-        self.buffers.insert(name, buffer);
-        Ok(())
-    }
-
-    pub fn upload<T: Pod>(&mut self, name: &'static str, items: &[T]) -> Result<()> {
-        if self.buffers.get(name).is_none_or(|buffer| buffer.size() != size_of_val(items) as u64) {
-            self.buffers.remove(name);
-            self.bind_groups.clear();
-            self.allocate::<T>(name, items.len())?;
-        }
-        self.write(name, 0, items)
-    }
-
-    /// Zeroes a buffer, after all the work queued so far.
-    pub fn clear(&mut self, name: &'static str) -> Result<()> {
-        let buffer = self.buffer(name)?.clone();
-        self.submit(|encoder| encoder.clear_buffer(&buffer, 0, None))
-    }
-
-    /// Overwrites part of a buffer, after all the work queued so far.
-    pub fn write<T: Pod>(&mut self, name: &'static str, byte_offset: usize, items: &[T]) -> Result<()> {
-        if !self.queued.is_empty() {
-            self.submit(|_| ())?;
-        }
-        self.gpu.0.queue.write_buffer(self.buffer(name)?, byte_offset as u64, bytemuck::cast_slice(items));
-        Ok(())
-    }
-
-    pub(super) fn buffer(&self, name: &str) -> Result<&wgpu::Buffer> {
-        let name = self.aliases.get(name).copied().unwrap_or(name);
-        self.buffers.get(name).ok_or_else(|| self.gpu.failed(format!("there is no buffer `{name}`")))
-    }
-
-    /// The items that a buffer holds, or 0 if there is none.
-    pub fn capacity<T>(&self, name: &str) -> usize {
-        self.buffer(name).map_or(0, |buffer| buffer.size() as usize / size_of::<T>())
-    }
-
-    /// The bytes of all buffers.
-    pub fn memory(&self) -> u64 {
-        self.buffers.values().map(wgpu::Buffer::size).sum()
     }
 
     /// Lets the binding `name` stand for the buffer `source` from now on.

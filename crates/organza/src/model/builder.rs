@@ -14,11 +14,15 @@ use crate::gpu::layout::{self, NONE, Piece, Vertex};
 use crate::scene::{Motion, Shape};
 use crate::{Cloth, Collider, Error, Result, Scene};
 
+/// The hinges of this many fill one binding. Larger scenes are refused before any work is spent on them.
+const MOST_TRIANGLES: usize = 1_110_000;
+const BYTES_PER_TRIANGLE: usize = 1500;
 /// The origin moves in steps of this many metres, so that it stays put for a scene near the world's.
 const ORIGIN_STEP: f64 = 4.0;
-/// A vertex may stray this share of the usual edge length before the pair list is rebuilt.
-const MARGIN_SHARE: f64 = 0.2;
-/// `REST_DISTANCE_SHARE` in WGSL. It only decides whether the broad phase reads rest positions.
+/// A flat grid's nearest elements are 0.71 edges apart. Two margins and a thickness stay below this, so that flat
+/// cloth has no candidates.
+const CLEAR_SHARE: f64 = 0.64;
+/// `REST_DISTANCE_SHARE` in WGSL. Here it bears only on speed.
 const THICK_SHARE: f64 = 0.3;
 
 #[derive(Default)]
@@ -40,6 +44,14 @@ impl Model {
     pub fn new(scene: &Scene, slice: usize) -> Result<Self> {
         if scene.cloths.is_empty() {
             return Err(Error::Invalid("the scene has no cloth; add a [[cloth]] table".into()));
+        }
+        let triangles: usize = scene.cloths.iter().map(|cloth| cloth.mesh.triangles().len()).sum();
+        if triangles > MOST_TRIANGLES {
+            return Err(Error::TooLarge(format!(
+                "the scene's {triangles} cloth triangles would need about {} MiB of GPU memory, and the buffers of a WebGPU \
+                 device hold at most {MOST_TRIANGLES} triangles; use coarser meshes",
+                (triangles * BYTES_PER_TRIANGLE) >> 20
+            )));
         }
         let (low, high) = bounds(scene.cloths.iter().flat_map(Cloth::placed_points));
         let centre = (low + high) / 2.0;
@@ -167,7 +179,8 @@ impl<'a> Builder<'a> {
             triangles.iter().map(|&[a, b, c]| length(a, b).min(length(b, c)).min(length(c, a))).collect();
         lengths.sort_unstable_by(f64::total_cmp);
         self.thick |= cloth.thickness > THICK_SHARE * lengths[lengths.len() / 10];
-        let margin = (crate::tune("MARGIN", MARGIN_SHARE) * lengths[lengths.len() / 2]) as f32;
+        let usual = lengths[lengths.len() / 2];
+        let margin = ((CLEAR_SHARE * usual - cloth.thickness.min(THICK_SHARE * usual)) / 2.0) as f32;
         self.margin = Some(self.margin.map_or(margin, |least| least.min(margin)));
         margin
     }

@@ -107,11 +107,11 @@ fn triangle(patch: &Patch, hinges: [u32; 3]) -> Triangle {
     let yarn = |direction: usize| {
         let stiffness = fabric.stretch[direction];
         // Euler's load, for a strip as long as the triangle's cell.
-        let buckling_stress = PI * PI * fabric.bend[direction] / (2.0 * patch.rest.area) * crate::tune("BUCKLE", 1.0);
+        let buckling_stress = PI * PI * fabric.bend[direction] / (2.0 * patch.rest.area);
         Yarn {
             stiffness: stiffness as f32,
             buckling_strain: (buckling_stress / stiffness).min(1.0) as f32,
-            buckled_stiffness: stiffness.min(fabric.density * 9.81 * BUCKLED_HEIGHT * crate::tune("SOFT", 1.0)) as f32,
+            buckled_stiffness: stiffness.min(fabric.density * 9.81 * BUCKLED_HEIGHT) as f32,
         }
     };
     Triangle {
@@ -191,6 +191,6 @@ fn bound(first: &Wing, second: &Wing) -> HingeBound {
     HingeBound {
         corners: [a, b, c, second.corners[2]],
         weights: [near[0] + far[1], near[1] + far[0], near[2], far[2]],
-        stiffness: first.bound * share(first, second) * crate::tune("BOUND", 1.0),
+        stiffness: first.bound * share(first, second),
     }
 }

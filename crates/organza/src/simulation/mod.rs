@@ -1,5 +1,6 @@
 //! Steps a scene through time.
 
+mod newton;
 mod report;
 mod snapshot;
 mod state;
@@ -23,11 +24,12 @@ use crate::gpu::{Over, Workspace};
 use crate::model::{Model, Outline, Source};
 use crate::solve::{Dynamics, Wind};
 use crate::{ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
+use newton::CgBudget;
 use snapshot::Fingerprint;
 use substep::{Patience, Setback};
 
 /// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
-const LONGEST_SUBSTEP: f64 = 1.0 / 180.0;
+const LONGEST_SUBSTEP: f64 = 1.0 / 120.0;
 /// A substep is halved at most this often to spare the fail-safe, and this often to keep values finite.
 const HALVINGS: u32 = 3;
 const MOST_HALVINGS: u32 = 10;
@@ -50,8 +52,7 @@ pub struct Simulation {
     halvings: u32,
     /// No substep is short enough for a pinch, so while one lasts none is shortened.
     pinched: bool,
-    /// Iterations queued for the next Newton step.
-    cg_budget: [u32; 2],
+    cg_budget: CgBudget,
     /// The cloth vertices, if they have been read since the last step.
     positions: Option<Vec<Vec4>>,
 }
@@ -69,11 +70,11 @@ impl Simulation {
     pub(crate) fn with_room(gpu: &Gpu, scene: &Scene, room: f64) -> Result<Self> {
         let model = Model::new(scene, gpu.slice())?;
         let detection = scene.solver.detection;
-        let mut workspace = Workspace::new(gpu);
-        workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
-        workspace.allocate::<Mat4>("drivers", model.outline.drivers.len())?;
-        let dynamics = Dynamics::new(&mut workspace, &model)?;
-        let collisions = Collisions::new(&mut workspace, &model, detection, room)?;
+        let (mut workspace, (dynamics, collisions)) = Workspace::filled(gpu, |workspace| {
+            workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
+            workspace.allocate::<Mat4>("drivers", model.outline.drivers.len())?;
+            Ok((Dynamics::new(workspace, &model)?, Collisions::new(workspace, &model, detection, room)?))
+        })?;
         let constants = Step {
             gravity: scene.gravity.as_vec3(),
             linear_damping: scene.linear_damping as f32,
@@ -98,7 +99,7 @@ impl Simulation {
             time: 0.0,
             halvings: 0,
             pinched: false,
-            cg_budget: [4 * substep::FEWEST_CG_ITERATIONS; 2],
+            cg_budget: CgBudget::default(),
             positions: None,
         })
     }
@@ -124,8 +125,7 @@ impl Simulation {
         self.positions = None;
         let mut report = StepReport::default();
         let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
-        let substeps =
-            self.fixed_substeps.unwrap_or((seconds / crate::tune("H", LONGEST_SUBSTEP) - 1e-6).ceil().max(1.0) as u32);
+        let substeps = self.fixed_substeps.unwrap_or((seconds / LONGEST_SUBSTEP - 1e-6).ceil().max(1.0) as u32);
         for _ in 0..substeps {
             self.cover(seconds / f64::from(substeps), &mut report)?;
         }
@@ -151,7 +151,9 @@ impl Simulation {
                 Continue(outcome) => {
                     tick += ticks;
                     self.pinched = outcome.pinched;
-                    if (outcome.easy || outcome.pinched || self.fixed_substeps.is_some()) && tick.is_multiple_of(2 * ticks) {
+                    if (outcome.easy || outcome.pinched || self.fixed_substeps.is_some())
+                        && tick.is_multiple_of(2 * ticks)
+                    {
                         self.halvings = self.halvings.saturating_sub(1);
                     }
                 }

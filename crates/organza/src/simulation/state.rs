@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::newton::CgBudget;
 use super::snapshot::{Header, Point};
 use super::{Simulation, Snapshot, Totals};
 use crate::collide::Collisions;
@@ -50,7 +51,7 @@ impl Simulation {
             Source::Unused(_) => Point { position: Vec3::ZERO, velocity: Vec3::ZERO },
         });
         let points = points.collect();
-        let pace = [self.halvings, u32::from(self.pinched), self.cg_budget[0], self.cg_budget[1]];
+        let pace = [self.halvings, u32::from(self.pinched), self.cg_budget.0[0], self.cg_budget.0[1]];
         let mut solver = vec![bytemuck::bytes_of(&pace).to_vec()];
         for name in SOLVER_BUFFERS {
             solver.push(self.read_all(name)?);
@@ -143,7 +144,7 @@ impl Simulation {
         {
             self.workspace.write(name, 0, bytes)?;
         }
-        (self.halvings, self.pinched, self.cg_budget) = (halvings, pinched != 0, [first, later]);
+        (self.halvings, self.pinched, self.cg_budget) = (halvings, pinched != 0, CgBudget([first, later]));
         self.resume_at(snapshot.header.time)
     }
 

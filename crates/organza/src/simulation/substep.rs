@@ -4,24 +4,15 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use bytemuck::Zeroable;
 
-use super::{Simulation, StepReport};
+use super::{Simulation, StepReport, newton};
 use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step};
 use crate::{Detection, Error, Result, tune};
 
 /// The error in velocity that a solve aims for, m/s.
-const TOLERANCE: f64 = 0.002;
-/// Newton steps end at this multiple of it.
-const ACCEPTED_ERROR: f32 = 3.0;
-/// An error this many times too large after three Newton steps will not come right.
-const HOPELESS: f32 = 30.0;
-/// The most stretch to leave, over the strain limit.
-const ACCEPTED_OVERSTRETCH: f32 = 1.3;
-/// Newton steps while only the error is left, and while hits are.
-const NEWTON_STEPS: u32 = 4;
-const MOST_NEWTON_STEPS: u32 = 10;
+const TOLERANCE: f32 = 0.002;
 const IMPULSE_ROUNDS: u32 = 4;
-pub(super) const FEWEST_CG_ITERATIONS: u32 = 8;
-const MOST_CG_ITERATIONS: u32 = 600;
+/// A substep that took no more Newton steps than this could have been longer.
+const EASY_NEWTON_STEPS: u32 = 4;
 
 /// Why an attempt was given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,17 +60,14 @@ pub(super) struct Outcome {
 }
 
 impl Simulation {
-    /// Advances by `duration`, or changes nothing. 
+    /// Advances by `duration`, or changes nothing.
     pub(super) fn attempt_substep(
         &mut self,
         duration: f64,
         patience: Patience,
         report: &mut StepReport,
     ) -> Attempt<Outcome> {
-        self.workspace.set(
-            "step",
-            &Step { duration: duration as f32, tolerance: tune("TOL", TOLERANCE) as f32, ..self.constants },
-        );
+        self.workspace.set("step", &Step { duration: duration as f32, tolerance: TOLERANCE, ..self.constants });
         self.workspace.set("air", &self.wind.at(self.time + duration));
         if !self.outline.drivers.is_empty() {
             self.workspace.write("drivers", 0, &self.outline.drivers_at(self.time + duration))?;
@@ -101,7 +89,7 @@ impl Simulation {
         report.rebuilds += status.rebuilds;
         report.candidates = report.candidates.max(status.pairs);
         report.contacts = report.contacts.max(status.contacts);
-        let easy = report.newton_iterations - before <= NEWTON_STEPS && status.zones == 0;
+        let easy = report.newton_iterations - before <= EASY_NEWTON_STEPS && status.zones == 0;
         Ok(Continue(Outcome { easy, pinched: status.hits > 0 }))
     }
 
@@ -113,7 +101,7 @@ impl Simulation {
 
     fn solve_and_respond(&mut self, patience: Patience, report: &mut StepReport) -> Attempt<Status> {
         let mut status = proceed!(self.solve(patience, report));
-        if status.error > patience.error || (patience.strict && status.overstretch > ACCEPTED_OVERSTRETCH) {
+        if status.error > patience.error || (patience.strict && newton::is_overstretched(&status)) {
             return Ok(Break(Setback::TooLong));
         }
         for _ in 0..IMPULSE_ROUNDS {
@@ -141,14 +129,13 @@ impl Simulation {
         self.collisions.search(&mut self.workspace);
         let (mut newton_steps, mut cg_iterations) = (0, 0);
         loop {
-            let which = usize::from(newton_steps > 0);
-            let budget = self.cg_budget[which];
+            newton_steps += 1;
+            let budget = self.cg_budget.of(newton_steps);
             self.dynamics.linearise(&mut self.workspace);
             self.dynamics.newton_step(&mut self.workspace, budget);
             self.collisions.search(&mut self.workspace);
             let status = proceed!(self.read_status());
-            let used = status.cg_iterations - cg_iterations;
-            (newton_steps, cg_iterations) = (newton_steps + 1, status.cg_iterations);
+            let used = status.cg_iterations - std::mem::replace(&mut cg_iterations, status.cg_iterations);
             report.newton_iterations += 1;
             report.cg_iterations += used;
             report.hits += status.hits;
@@ -168,19 +155,8 @@ impl Simulation {
                     status.touching
                 );
             }
-            let cut_short = used == budget && status.unsolved > tune("CUT", 2.5) as f32;
-            let wanted = if cut_short { 2 * used } else if used == budget { used + used / 4 } else { (used + 2).max(budget * 7 / 8) };
-            self.cg_budget[which] =
-                wanted.clamp(FEWEST_CG_ITERATIONS, tune("MOSTCG", MOST_CG_ITERATIONS as f64) as u32);
-            if newton_steps >= 3 && status.error > HOPELESS * patience.error {
-                return Ok(Break(Setback::TooLong));
-            }
-            let accepted = tune("ACCEPT", 20.0) as f32
-                * (tune("GROW", 8.0) as f32).powi(newton_steps as i32 - 1).min(tune("LOOSE", 16.0) as f32);
-            let few_hits = status.hits == 0 || newton_steps >= tune("NEWTON", 3.0) as u32;
-            if (status.error <= accepted && (!cut_short || budget == MOST_CG_ITERATIONS) && few_hits && status.overstretch <= ACCEPTED_OVERSTRETCH)
-                || newton_steps >= tune("MOSTNEWTON", MOST_NEWTON_STEPS as f64) as u32
-            {
+            let cut_short = self.cg_budget.learn(newton_steps, used, &status);
+            if newton::is_over(newton_steps, &status, cut_short, patience.error) {
                 return Ok(Continue(status));
             }
         }
@@ -209,9 +185,14 @@ impl Simulation {
         if status.faults & FAULT_LOOP_CUT_SHORT != 0 {
             return Err(Error::Failed(crate::collide::LOOP_CUT_SHORT.into()));
         }
-        if self.collisions.make_room(&mut self.workspace, &status)? {
-            return Ok(Break(Setback::Overflow));
+        match self.collisions.make_room(&mut self.workspace, &status) {
+            Ok(true) => Ok(Break(Setback::Overflow)),
+            Ok(false) if status.faults == 0 => Ok(Continue(status)),
+            Ok(false) => Ok(Break(Setback::TooLong)),
+            // A shorter substep sweeps past fewer pairs.
+            Err(Error::TooLarge(_)) if self.halvings < super::HALVINGS => Ok(Break(Setback::TooLong)),
+            Err(Error::TooLarge(cause)) => Err(Error::Failed(format!("at {:.3} s {cause}", self.time))),
+            Err(error) => Err(error),
         }
-        Ok(if status.faults == 0 { Continue(status) } else { Break(Setback::TooLong) })
     }
 }

@@ -7,8 +7,8 @@ use fastrand::Rng;
 use glam::{DMat2, DVec2, DVec3, Vec3, Vec4};
 
 use super::Simulation;
-use crate::gpu::layout::{Status, Step, Vertex};
 use crate::gpu::Over;
+use crate::gpu::layout::{Status, Step, Vertex};
 use crate::{Cloth, Collider, Fabric, Gpu, Mesh, Scene};
 
 const STRETCH: [f64; 2] = [700.0, 300.0];
@@ -17,8 +17,13 @@ const SHEAR: f64 = 40.0;
 /// An irregular patch of a cylinder, whose triangles' grain follows the grid's.
 fn curved_patch(random: &mut Rng) -> Mesh {
     let grid = Mesh::grid([0.2, 0.15], [5, 4]).unwrap();
-    let flat: Vec<[f64; 2]> = grid.points().iter().map(|p| [p[0] + 0.02 * random.f64(), p[2] + 0.02 * random.f64()]).collect();
-    let uvs = grid.triangles().iter().map(|corners| corners.map(|corner| flat[corner as usize].map(|value| value as f32))).collect();
+    let flat: Vec<[f64; 2]> =
+        grid.points().iter().map(|p| [p[0] + 0.02 * random.f64(), p[2] + 0.02 * random.f64()]).collect();
+    let uvs = grid
+        .triangles()
+        .iter()
+        .map(|corners| corners.map(|corner| flat[corner as usize].map(|value| value as f32)))
+        .collect();
     let points = flat.iter().map(|&[u, v]| [0.3 * (u / 0.3).sin(), 0.3 * (u / 0.3).cos(), v]).collect();
     Mesh::new(points, grid.triangles().to_vec()).unwrap().with_uvs(uvs).unwrap()
 }
@@ -42,7 +47,8 @@ fn membrane_energy(mesh: &Mesh, points: &[DVec3]) -> f64 {
         let (strains, shear) = ([warp.length() - 1.0, weft.length() - 1.0], warp.dot(weft));
         assert!(strains[0] > 0.0 && strains[1] > 0.0);
         let jamming = shear.powi(4) / (2.0 * 0.36);
-        q.perp_dot(r) / 4.0 * (STRETCH[0] * strains[0].powi(2) + STRETCH[1] * strains[1].powi(2) + SHEAR * (shear * shear + jamming))
+        q.perp_dot(r) / 4.0
+            * (STRETCH[0] * strains[0].powi(2) + STRETCH[1] * strains[1].powi(2) + SHEAR * (shear * shear + jamming))
     };
     mesh.triangles().iter().enumerate().map(of_triangle).sum()
 }
@@ -62,14 +68,16 @@ fn bending_energy(mesh: &Mesh, bend: [f64; 2], points: &[DVec3]) -> f64 {
         owners.get(&(b, a)).map_or(0.0, |&other| normal(owners[&(a, b)]).cross(normal(other)).dot(along).asin())
     };
     let rest: Vec<DVec3> = mesh.points().iter().map(|&point| point.into()).collect();
-    let mut tilts: BTreeMap<_, _> = owners.keys().map(|&edge| (edge, (angle(points, edge) - angle(&rest, edge)) / 2.0)).collect();
+    let mut tilts: BTreeMap<_, _> =
+        owners.keys().map(|&edge| (edge, (angle(points, edge) - angle(&rest, edge)) / 2.0)).collect();
     let flat: Vec<_> = (0..triangles.len()).map(|triangle| flattened(mesh, triangle)).collect();
     let energy = |tilts: &BTreeMap<(u32, u32), f64>, triangle: usize| {
         let corners = flat[triangle];
         let area = corners[1].perp_dot(corners[2]) / 2.0;
         let curvature = (0..3).map(|side| {
             let edge = corners[(side + 1) % 3] - corners[side];
-            DVec3::new(edge.y * edge.y, edge.x * edge.x, -edge.x * edge.y) * tilts[&ends((triangle, side))] / (area * edge.length())
+            DVec3::new(edge.y * edge.y, edge.x * edge.x, -edge.x * edge.y) * tilts[&ends((triangle, side))]
+                / (area * edge.length())
         });
         let curvature: DVec3 = curvature.sum();
         area / 2.0 * (curvature * curvature).dot(DVec3::new(bend[0], bend[1], 2.0 * (bend[0] * bend[1]).sqrt()))
@@ -106,7 +114,9 @@ impl Bench {
         simulation.workspace.set("step", &step);
         simulation.workspace.set("air", &simulation.wind.at(0.0));
         simulation.workspace.upload("status", &[Status::zeroed()]).unwrap();
-        let number = |source: &super::Source| if let super::Source::Vertex(vertex) = source { *vertex as usize } else { unreachable!() };
+        let number = |source: &super::Source| {
+            if let super::Source::Vertex(vertex) = source { *vertex as usize } else { unreachable!() }
+        };
         Self { numbers: simulation.outline.sources[0].iter().map(number).collect(), simulation }
     }
 
@@ -140,7 +150,9 @@ fn descent(points: &[DVec3], energy: impl Fn(&[DVec3]) -> f64) -> Vec<DVec3> {
         points[vertex] += by;
         energy(&points)
     };
-    (0..points.len()).map(|vertex| DVec3::AXES.map(|axis| (moved(vertex, -1e-6 * axis) - moved(vertex, 1e-6 * axis)) / 2e-6).into()).collect()
+    (0..points.len())
+        .map(|vertex| DVec3::AXES.map(|axis| (moved(vertex, -1e-6 * axis) - moved(vertex, 1e-6 * axis)) / 2e-6).into())
+        .collect()
 }
 
 fn stretched(mesh: &Mesh, random: &mut Rng) -> Vec<DVec3> {
@@ -168,7 +180,8 @@ fn the_matrix_is_the_rate_of_the_forces_in_tension() {
     let mut random = Rng::with_seed(2);
     let mesh = curved_patch(&mut random);
     let points = stretched(&mesh, &mut random);
-    let motion: Vec<DVec3> = points.iter().map(|_| DVec3::new(random.f64(), random.f64(), random.f64()) * 1e-4).collect();
+    let motion: Vec<DVec3> =
+        points.iter().map(|_| DVec3::new(random.f64(), random.f64(), random.f64()) * 1e-4).collect();
     let mut bench = Bench::new(&mesh, Fabric::cotton().stretch(STRETCH).shear(SHEAR).bend([1e-12; 2]));
     let [before, after] = [-0.5, 0.5].map(|share| {
         let moved: Vec<_> = points.iter().zip(&motion).map(|(point, motion)| point + motion * share).collect();
@@ -186,7 +199,8 @@ fn the_matrix_is_the_rate_of_the_forces_in_tension() {
 #[test]
 fn tiny_and_ample_buffers_give_the_same_bits() {
     let mut scene = Scene::new();
-    let strip = Cloth::new(Mesh::grid([0.2, 0.5], [7, 18]).unwrap()).rotation([80.0, 0.0, 5.0]).position([0.0, 0.33, 0.0]);
+    let strip =
+        Cloth::new(Mesh::grid([0.2, 0.5], [7, 18]).unwrap()).rotation([80.0, 0.0, 5.0]).position([0.0, 0.33, 0.0]);
     let strip = scene.add_cloth(strip.fabric(Fabric::silk().strain_limit(0.02)).velocity([0.0, -2.0, 0.0])).unwrap();
     scene.add_collider(Collider::plane([0.0, 1.0, 0.0])).unwrap();
     scene.add_collider(Collider::sphere(0.05)).unwrap();

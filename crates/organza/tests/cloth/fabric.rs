@@ -41,14 +41,17 @@ fn a_cantilever_sags_as_the_heavy_elastica_and_only_by_its_own_direction() {
     let bend = 0.2 * G * 0.001 / 10.0;
     let pins = (0..5).flat_map(|row| [row * (CELLS + 2), row * (CELLS + 2) + 1]);
     let strip = sheet(size, [CELLS + 2, 5]).fabric(plain().bend([bend, 5.0 * bend])).thickness(0.0003);
-    let film = Film::of(&settling(scene([strip.position([0.1 - size[0] / 2.0, 0.0, 0.0]).pin(Pin::vertices(pins))], [])), 90);
+    let film =
+        Film::of(&settling(scene([strip.position([0.1 - size[0] / 2.0, 0.0, 0.0]).pin(Pin::vertices(pins))], [])), 90);
     let tip = film.frames[90][0][3 * (CELLS as usize + 2) - 1];
     assert_near(distance(tip, [0.06564, -0.07002, 0.0]), 0.0, 0.003);
 }
 
 #[test]
 fn a_curved_rest_shape_stays_curved() {
-    let arch = Mesh::grid([0.3, 0.1], [12, 4]).unwrap().map_points(|[x, _, z]| [0.1 * (x / 0.1).sin(), 0.1 * (x / 0.1).cos(), z]);
+    let arch = Mesh::grid([0.3, 0.1], [12, 4])
+        .unwrap()
+        .map_points(|[x, _, z]| [0.1 * (x / 0.1).sin(), 0.1 * (x / 0.1).cos(), z]);
     let film = Film::of(&weightless(scene([Cloth::new(arch).fabric(plain().bend([1e-2; 2]))], [])), 20);
     assert!(film.frames[0][0].iter().zip(&film.frames[20][0]).all(|(&a, &b)| distance(a, b) < 1e-5));
 }
@@ -87,7 +90,8 @@ fn layers_rest_one_thickness_apart() {
 
 #[test]
 fn cloth_thicker_than_its_edges_stays_flat() {
-    let film = Film::clean(&scene([sheet([0.05, 0.05], [11, 11]).thickness(0.02).position([0.0, 0.012, 0.0])], [floor()]), 20);
+    let film =
+        Film::clean(&scene([sheet([0.05, 0.05], [11, 11]).thickness(0.02).position([0.0, 0.012, 0.0])], [floor()]), 20);
     assert_near(film.least(20, 0, 1), 0.01, 2e-4);
     assert_near(film.most(20, 0, 1), 0.01, 2e-4);
     assert_near(film.most(20, 0, 0), 0.025, 1e-5);
@@ -97,7 +101,9 @@ fn cloth_thicker_than_its_edges_stays_flat() {
 fn worst_yarn_strain(film: &Film, side: usize) -> f64 {
     let yarns = (0..side).flat_map(|a| (1..side).flat_map(move |b| [(a * side + b, 1), (b * side + a, side)]));
     let length = |frame: &[Vec<[f64; 3]>], (end, back): (usize, usize)| distance(frame[0][end], frame[0][end - back]);
-    let strains = yarns.flat_map(|yarn| film.frames.iter().map(move |frame| length(frame, yarn) / length(&film.frames[0], yarn) - 1.0));
+    let strains = yarns.flat_map(|yarn| {
+        film.frames.iter().map(move |frame| length(frame, yarn) / length(&film.frames[0], yarn) - 1.0)
+    });
     strains.fold(0.0, f64::max)
 }
 

@@ -5,11 +5,14 @@ use organza::{Cause, Detection, Keyframe, Pin, Solver};
 use super::*;
 
 fn border(side: u32) -> Pin {
-    Pin::vertices((0..side * side).filter(|index| [index % side, index / side].iter().any(|&at| at == 0 || at == side - 1)))
+    Pin::vertices(
+        (0..side * side).filter(|index| [index % side, index / side].iter().any(|&at| at == 0 || at == side - 1)),
+    )
 }
 
 fn thrown_at_a_target(speed: f64, solver: Solver) -> Scene {
-    let thrown = sheet([0.3, 0.3], [8, 8]).rotation([4.0, 17.0, 0.0]).position([0.0, 0.2, 0.0]).velocity([0.0, -speed, 0.0]);
+    let thrown =
+        sheet([0.3, 0.3], [8, 8]).rotation([4.0, 17.0, 0.0]).position([0.0, 0.2, 0.0]).velocity([0.0, -speed, 0.0]);
     let mut scene = weightless(scene([thrown, sheet([0.6, 0.6], [10, 10]).pin(border(10))], []));
     scene.set_solver(solver).unwrap();
     scene
@@ -28,7 +31,11 @@ fn built_in_scenes_never_cross() {
         let scene = Scene::open(name, &coarser.collect::<Vec<_>>()).unwrap();
         let frames = (scene.frames() as usize).min(90);
         let film = Film::clean(&scene, frames);
-        let moved = film.frames[0].iter().flatten().zip(film.frames[frames].iter().flatten()).any(|(&a, &b)| distance(a, b) > 0.02);
+        let moved = film.frames[0]
+            .iter()
+            .flatten()
+            .zip(film.frames[frames].iter().flatten())
+            .any(|(&a, &b)| distance(a, b) > 0.02);
         assert!(moved, "{name}");
     }
 }
@@ -45,7 +52,8 @@ fn no_speed_or_step_gets_a_sheet_through_another() {
 
 #[test]
 fn the_fail_safe_takes_what_one_long_substep_cannot_solve() {
-    let strip = sheet([0.1, 1.0], [4, 40]).rotation([87.0, 0.0, 3.0]).position([0.0, 0.55, 0.0]).velocity([0.0, -80.0, 0.0]);
+    let strip =
+        sheet([0.1, 1.0], [4, 40]).rotation([87.0, 0.0, 3.0]).position([0.0, 0.55, 0.0]).velocity([0.0, -80.0, 0.0]);
     let mut scene = scene([strip], [Collider::cuboid([2.0, 0.01, 2.0])]);
     scene.set_solver(Solver::default().substeps(1)).unwrap();
     let film = Film::clean(&scene, 4);
@@ -101,7 +109,10 @@ fn cloth_that_starts_in_touch_is_named_and_then_protected() {
     let cloth = sheet([0.2, 0.2], [5, 5]).name("napkin").position([0.0, -0.004, 0.0]);
     let film = Film::of(&scene([cloth], [floor().name("ground")]), 30);
     let place = &film.reports[0].unprotected[0];
-    assert_eq!((place.cause, &place.objects, place.pairs), (Cause::Touching, &["napkin", "ground"].map(String::from), 25));
+    assert_eq!(
+        (place.cause, &place.objects, place.pairs),
+        (Cause::Touching, &["napkin", "ground"].map(String::from), 25)
+    );
     assert!(film.reports[29].unprotected.is_empty());
     assert_near(film.mean(30, 0, 1), 0.001, 2e-4);
     assert!((0..30).all(|frame| film.most(frame, 0, 1) < 0.005), "it must not be thrown out");
@@ -113,8 +124,12 @@ fn a_pinch_is_named_and_the_run_goes_on_at_its_usual_pace() {
     let press = Collider::cuboid([0.1; 3]).name("press").position([0.003, 0.1, 0.007]).keys(keys);
     let scene = scene([sheet([0.3, 0.3], [8, 8]).position([0.0, 0.002, 0.0])], [floor(), press]);
     let film = Film::of(&scene, 45);
-    let place = film.reports.iter().flat_map(|report| &report.unprotected).find(|place| place.cause == Cause::Pinched).unwrap();
-    assert!(place.position[0].abs() < 0.12 && place.position[1].abs() < 0.02 && (0.1..0.2).contains(&place.time), "{place}");
+    let place =
+        film.reports.iter().flat_map(|report| &report.unprotected).find(|place| place.cause == Cause::Pinched).unwrap();
+    assert!(
+        place.position[0].abs() < 0.12 && place.position[1].abs() < 0.02 && (0.1..0.2).contains(&place.time),
+        "{place}"
+    );
     assert!(film.reports.iter().map(|report| report.substeps).sum::<u32>() < 45 * 6);
     assert!(film.reports[44].unprotected.is_empty());
     assert_eq!(film.crossings(&scene, 45), 0);
@@ -127,4 +142,23 @@ fn a_step_that_is_no_length_of_time_is_refused() {
     for seconds in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(simulation.step(seconds).unwrap_err().is_bad_input());
     }
+}
+
+#[test]
+fn a_scene_beyond_the_memory_limit_is_refused_with_what_it_needs() {
+    let scene = scene([sheet([1.0, 1.0], [100, 100])], []);
+    let needed = Simulation::new(&GPU, &scene).unwrap().memory().div_ceil(1 << 20);
+    let error = Simulation::new(&GPU.with_memory_limit(2 << 20), &scene).unwrap_err();
+    assert!(error.is_bad_input() && error.to_string().contains(&format!("needs {needed} MiB")), "{error}");
+}
+
+#[test]
+fn outgrowing_the_memory_limit_is_an_error_and_not_a_crossing() {
+    let layer = |index: u32| {
+        sheet([0.3, 0.3], [30, 30]).position([0.003 * f64::from(index), 0.002 + 0.004 * f64::from(index), 0.001])
+    };
+    let scene = scene((0..3).map(layer), [floor()]);
+    let at_first = Simulation::new(&GPU, &scene).unwrap().memory();
+    let error = Simulation::new(&GPU.with_memory_limit(at_first), &scene).unwrap().step(0.2).unwrap_err();
+    assert!(!error.is_bad_input() && error.to_string().contains("MiB of GPU memory"), "{error}");
 }

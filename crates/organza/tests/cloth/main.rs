@@ -51,7 +51,9 @@ impl Film {
             if frame > 0 {
                 film.reports.push(simulation.step(1.0 / 60.0).unwrap());
             }
-            let points = |cloth: organza::ClothInfo| simulation.positions(cloth.id).unwrap().iter().map(|p| p.map(f64::from)).collect();
+            let points = |cloth: organza::ClothInfo| {
+                simulation.positions(cloth.id).unwrap().iter().map(|p| p.map(f64::from)).collect()
+            };
             film.frames.push(scene.cloths().map(points).collect());
         }
         assert!(film.frames.iter().flatten().flatten().flatten().all(|value| value.is_finite()));
