@@ -81,7 +81,7 @@ impl Module {
     pub fn compose(&self, shape: Shape) -> Result<Composed, String> {
         let mut source = shape.constants();
         let first_offset = source.len();
-        source.extend(self.files.iter().map(live));
+        source.extend(self.files.iter().map(|file| file.text));
         let complain = |location: Option<naga::SourceLocation>, error: &dyn Error| {
             let offset = location.map_or(0, |location| (location.offset as usize).saturating_sub(first_offset));
             let mut message = self.place_of(offset);
@@ -101,7 +101,7 @@ impl Module {
 
     fn place_of(&self, mut offset: usize) -> String {
         for file in self.files {
-            let text = live(file);
+            let text = file.text;
             if offset < text.len() {
                 let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
                 return format!("{}:{line}", file.name);
@@ -110,13 +110,6 @@ impl Module {
         }
         String::from("end of module")
     }
-}
-
-fn live(file: &File) -> String {
-    std::env::var("LIVE")
-        .ok()
-        .and_then(|dir| std::fs::read_to_string(format!("{dir}/{}", file.name)).ok())
-        .unwrap_or(file.text.into())
 }
 
 #[cfg(test)]

@@ -35,7 +35,3 @@ pub use scene::{
     Pattern, Pin, Scene, Solver,
 };
 pub use simulation::{Cause, Simulation, Snapshot, StepReport, Totals, Unprotected};
-
-fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}

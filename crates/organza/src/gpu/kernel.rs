@@ -10,7 +10,6 @@ use super::Gpu;
 use crate::Result;
 
 pub(super) struct Kernel {
-    pub name: &'static str,
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
     /// The number and WGSL name of each binding that the kernel uses.
@@ -62,7 +61,7 @@ impl Gpu {
         let group_size = composed.module.entry_points[index].workgroup_size[0];
         let layout = pipeline.get_bind_group_layout(0);
         self.check()?;
-        let kernel = Arc::new(Kernel { name, pipeline, layout, bindings, group_size });
+        let kernel = Arc::new(Kernel { pipeline, layout, bindings, group_size });
         library.kernels.insert(name, Arc::clone(&kernel));
         Ok(kernel)
     }

@@ -50,30 +50,19 @@ const LAPS_PER_SET: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;
 #[derive(Default)]
 pub(super) struct Stopwatch {
     sets: Vec<wgpu::QuerySet>,
-    laps: Vec<(Stage, &'static str)>,
+    laps: Vec<Stage>,
     times: StageTimes,
-    fine: std::collections::BTreeMap<&'static str, (f64, u32)>,
-}
-
-impl Drop for Stopwatch {
-    fn drop(&mut self) {
-        let mut all: Vec<_> = self.fine.iter().collect();
-        all.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
-        for (name, (t, n)) in all {
-            eprintln!("{name:22} {:8.1} ms {n:7} {:7.1} us", t * 1e3, t * 1e6 / *n as f64);
-        }
-    }
 }
 
 impl Stopwatch {
-    pub fn lap(&mut self, gpu: &Gpu, stage: Stage, name: &'static str) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+    pub fn lap(&mut self, gpu: &Gpu, stage: Stage) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
         let (set, index) = (self.laps.len() / LAPS_PER_SET, 2 * (self.laps.len() % LAPS_PER_SET) as u32);
         if set == self.sets.len() {
             let count = wgpu::QUERY_SET_MAX_QUERIES;
             let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
             self.sets.push(gpu.0.device.create_query_set(&descriptor));
         }
-        self.laps.push((stage, name));
+        self.laps.push(stage);
         Some(wgpu::ComputePassTimestampWrites {
             query_set: &self.sets[set],
             beginning_of_pass_write_index: Some(index),
@@ -103,12 +92,9 @@ impl Workspace {
             let usage = BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC;
             let resolved = self.create("timestamps", laps.len() * size_of::<[u64; 2]>(), usage);
             self.submit(|encoder| encoder.resolve_query_set(set, 0..2 * laps.len() as u32, &resolved, 0))?;
-            for ((stage, name), [start, end]) in laps.iter().zip(self.download::<[u64; 2]>(&resolved, laps.len())?) {
+            for (stage, [start, end]) in laps.iter().zip(self.download::<[u64; 2]>(&resolved, laps.len())?) {
                 let seconds = end.saturating_sub(start) as f64 * seconds_per_tick;
                 stopwatch.times.0[*stage as usize] += seconds;
-                let entry = stopwatch.fine.entry(name).or_default();
-                entry.0 += seconds;
-                entry.1 += 1;
             }
         }
         stopwatch.laps.clear();

@@ -200,12 +200,8 @@ impl Workspace {
         let planned = self.buffer("planned")?.clone();
         let mut encoder = self.gpu.0.device.create_command_encoder(&Default::default());
         let timed = self.stopwatch.is_some();
-        let fine = timed && std::env::var_os("FINE").is_some();
-        for run in queued.chunk_by(|a, b| !fine && (!timed || a.stage == b.stage)) {
-            let timestamp_writes = self
-                .stopwatch
-                .as_mut()
-                .and_then(|stopwatch| stopwatch.lap(&self.gpu, run[0].stage, run[0].kernel.name));
+        for run in queued.chunk_by(|a, b| !timed || a.stage == b.stage) {
+            let timestamp_writes = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.lap(&self.gpu, run[0].stage));
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             for Dispatch { kernel, bind_group, over, .. } in run {
                 pass.set_pipeline(&kernel.pipeline);

@@ -70,7 +70,7 @@ impl Simulation {
     pub(crate) fn with_room(gpu: &Gpu, scene: &Scene, room: f64) -> Result<Self> {
         let model = Model::new(scene, gpu.slice())?;
         let detection = scene.solver.detection;
-        let (mut workspace, (dynamics, collisions)) = Workspace::filled(gpu, |workspace| {
+        let (workspace, (dynamics, collisions)) = Workspace::filled(gpu, |workspace| {
             workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
             workspace.allocate::<Mat4>("drivers", model.outline.drivers.len())?;
             Ok((Dynamics::new(workspace, &model)?, Collisions::new(workspace, &model, detection, room)?))
@@ -83,9 +83,6 @@ impl Simulation {
             stiffest: scene.cloths.iter().flat_map(|cloth| cloth.fabric.stretch).fold(0.0, f64::max) as f32,
             ..Step::default()
         };
-        if std::env::var_os("FINE").is_some() {
-            workspace.start_timing();
-        }
         Ok(Self {
             workspace,
             dynamics,

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::{Simulation, StepReport, newton};
 use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step};
-use crate::{Detection, Error, Result, tune};
+use crate::{Detection, Error, Result};
 
 /// The error in velocity that a solve aims for, m/s.
 const TOLERANCE: f32 = 0.002;
@@ -111,9 +111,6 @@ impl Simulation {
             self.collisions.apply_impulses(&mut self.workspace);
             self.collisions.search(&mut self.workspace);
             status = proceed!(self.read_status());
-            if tune("TRACE", 0.0) > 0.0 {
-                eprintln!("   impulses hits {}", status.hits);
-            }
         }
         if status.hits == 0 || self.detection == Detection::Dcd {
             return Ok(Continue(Status { hits: 0, ..status }));
@@ -139,22 +136,6 @@ impl Simulation {
             report.newton_iterations += 1;
             report.cg_iterations += used;
             report.hits += status.hits;
-            if tune("TRACE", 0.0) > 0.0 {
-                eprintln!(
-                    "t {:.4} newton {newton_steps} cg {used}/{} error {:.2} hits {} contacts {} suspects {} pairs {} facepairs {} entries {} rebuilds {} touching {}",
-                    self.time,
-                    budget,
-                    status.error,
-                    status.hits,
-                    status.contacts,
-                    status.suspects,
-                    status.pairs,
-                    status.face_pair_demand,
-                    status.entry_demand,
-                    status.rebuilds,
-                    status.touching
-                );
-            }
             let cut_short = self.cg_budget.learn(newton_steps, used, &status);
             if newton::is_over(newton_steps, &status, cut_short, patience.error) {
                 return Ok(Continue(status));
@@ -171,9 +152,6 @@ impl Simulation {
             self.collisions.merge_zones(&mut self.workspace);
             self.collisions.search(&mut self.workspace);
             status = proceed!(self.read_status());
-            if tune("TRACE", 0.0) > 0.0 {
-                eprintln!("   zones {} hits {}", status.zones, status.hits);
-            }
             if status.hits == 0 || status.zone_changes == changes {
                 return Ok(Continue(status));
             }
