@@ -42,7 +42,7 @@ pub fn crossings(points: &[[f64; 3]], triangles: &[[u32; 3]], moving_vertices: u
     found
 }
 
-fn segment_meets_triangle([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> bool {
+pub(crate) fn segment_meets_triangle([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> bool {
     // Shadows are the cheaper test in a flat sheet, where nearly every volume is zero or close to it.
     if !shadows_meet([p, q], [a, b, c]) {
         return false;

@@ -29,6 +29,7 @@ mod passage;
 mod primitives;
 mod queries;
 mod read;
+mod untangle;
 pub mod world;
 
 pub use contact::{PairKind, first_contact};
@@ -38,3 +39,4 @@ pub use mend::{Mended, Repairs};
 pub use mesh::Mesh;
 pub use passage::{Passage, passages};
 pub use queries::Queries;
+pub use untangle::{Solid, Untangled, Untangler};

@@ -14,5 +14,6 @@ mod queries;
 mod rooms;
 mod support;
 mod sweeps;
+mod untangling;
 mod walkers;
 mod worlds;

@@ -9,11 +9,11 @@ use organza_geometry::{Mesh, PairKind, Queries, crossings, first_contact, passag
 
 use crate::support::{areas, load, with_file};
 
-fn data(path: &str) -> PathBuf {
+pub fn data(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("ORGANZA_TEST_DATA").expect("ORGANZA_TEST_DATA names the data's folder")).join(path)
 }
 
-fn mesh(name: &str) -> Mesh {
+pub fn mesh(name: &str) -> Mesh {
     Mesh::load(data("meshes").join(name)).unwrap()
 }
 

@@ -1,0 +1,158 @@
+//! Frees surfaces that cross or touch, by moving cloth a little.
+//!
+//! Cuts are joined into contours. Each round pushes every contour's two sheets a stride apart, spreads that step
+//! smoothly over the cloth nearby, and keeps all else that is near on its side. Tactics for the direction take turns,
+//! and each patch keeps only what lowered its count of faults. At last the freed cloth is eased back as far as the
+//! clearance allows.
+
+mod attempt;
+mod contour;
+mod demand;
+mod nearest;
+mod regions;
+mod sets;
+mod settle;
+mod sides;
+mod solid;
+mod state;
+mod steer;
+mod topology;
+
+use glam::DVec3;
+
+use crate::Crossing;
+use attempt::Attempt;
+use sides::Sides;
+pub use solid::Solid;
+use state::{Part, State};
+use steer::Tactic;
+use topology::Topology;
+
+/// The attempts in their order. They are repeated for as long as they help.
+const PLAN: [Attempt; 8] = [
+    Attempt { tactic: Tactic::LikeliestSides, rounds: 30, reach: 0.2 },
+    Attempt { tactic: Tactic::ShiftContours, rounds: 15, reach: 0.1 },
+    Attempt { tactic: Tactic::ShortenContours, rounds: 15, reach: 0.1 },
+    Attempt { tactic: Tactic::OtherSides, rounds: 15, reach: 0.2 },
+    Attempt { tactic: Tactic::Iron, rounds: 15, reach: 0.2 },
+    Attempt { tactic: Tactic::LikeliestSides, rounds: 40, reach: 0.8 },
+    Attempt { tactic: Tactic::ShiftContours, rounds: 30, reach: 0.5 },
+    Attempt { tactic: Tactic::OtherSides, rounds: 30, reach: 0.6 },
+];
+
+/// Frees cloth that crosses or touches itself or colliders. Build it once for a set of meshes, and use it often.
+///
+/// Colliders have two sides, may be open, and may cross each other. Cloth goes to the outside of a closed one, unless
+/// it lies well within, and otherwise to the side where most of it is. The same input gives the same bits.
+///
+/// ```
+/// use organza_geometry::{Mesh, Untangler};
+///
+/// // A sheet lies exactly on a table's top.
+/// let sheet = Mesh::grid([1.0, 1.0], [2, 2])?;
+/// let points = [sheet.points(), &[[-2.0, 0.0, -2.0], [2.0, 0.0, -2.0], [0.0, 0.0, 4.0]]].concat();
+/// let triangles = [sheet.triangles(), &[[4, 5, 6]]].concat();
+///
+/// let freed = Untangler::new(&points, &triangles, 4).clearance(0.002).untangle(&points, &[], &[]);
+/// assert!(freed.found > 0 && freed.crossings.is_empty());
+/// assert!(freed.points[..4].iter().all(|point| (point[1] - 0.002).abs() < 1e-4));
+/// # Ok::<(), organza_geometry::MeshError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Untangler {
+    topology: Topology,
+    cloth: Part,
+    colliders: Part,
+    clearance: f64,
+    rounds: usize,
+}
+
+/// What untangling came to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Untangled {
+    /// All vertices. Those away from any fault have the bits that they came with.
+    pub points: Vec<[f64; 3]>,
+    /// The crossings that are left, as [`crossings`](crate::crossings) finds them. Never more than there were.
+    pub crossings: Vec<Crossing>,
+    /// How many crossings there were.
+    pub found: usize,
+    /// The cloth triangles that are left in a solid though they could move, ascending.
+    pub in_solids: Vec<u32>,
+    /// How many vertices moved.
+    pub moved: usize,
+    /// The farthest that one moved.
+    pub farthest: f64,
+}
+
+impl Untangler {
+    /// Prepares for mended `triangles`, whose first `cloth_vertices` vertices are cloth and the rest colliders.
+    ///
+    /// `points` may be any pose of them: it tells how fine the meshes are.
+    ///
+    /// # Panics
+    /// If a triangle names a vertex that is not in `points`.
+    pub fn new(points: &[[f64; 3]], triangles: &[[u32; 3]], cloth_vertices: usize) -> Self {
+        let points: Vec<_> = points.iter().copied().map(DVec3::from).collect();
+        let topology = Topology::new(&points, triangles, cloth_vertices);
+        let (cloth, colliders) = (0..triangles.len() as u32).partition(|&triangle| topology.is_cloth(triangle));
+        let [cloth, colliders] = [cloth, colliders].map(|triangles| Part::new(&topology, &points, triangles));
+        Self { topology, cloth, colliders, clearance: 0.001, rounds: 400 }
+    }
+
+    /// The gap to leave at freed places where there is room for it, in the points' units. The default is 0.001.
+    ///
+    /// # Panics
+    /// If it is not positive and finite.
+    #[must_use]
+    pub fn clearance(self, clearance: f64) -> Self {
+        assert!(clearance > 0.0 && clearance.is_finite(), "a clearance must be positive and finite");
+        Self { clearance, ..self }
+    }
+
+    /// Bounds the work, by the rounds of pushing. The default is 400; 30 free most shallow crossings.
+    #[must_use]
+    pub fn rounds(self, rounds: usize) -> Self {
+        Self { rounds, ..self }
+    }
+
+    /// Moves cloth out of itself, the colliders and the `solids`. `points` must be finite.
+    ///
+    /// A cloth vertex stays in place if its entry in `movable` is false. The list may be short or empty.
+    ///
+    /// # Panics
+    /// If there are not as many `points` as [`Untangler::new`] was given.
+    pub fn untangle(&self, points: &[[f64; 3]], movable: &[bool], solids: &[Solid]) -> Untangled {
+        assert_eq!(points.len(), self.topology.pieces.len(), "the untangler was built for another number of vertices");
+        let mut state = State::new(self, points.iter().copied().map(DVec3::from).collect(), movable, solids);
+        let found = state.cuts.iter().filter(|cut| cut.is_exact).count();
+        let (mut sides, mut rounds_left, mut failures) = (Sides::default(), self.rounds, 0);
+        for attempt in PLAN.iter().cycle() {
+            let faults = state.faults().len();
+            if faults == 0 || rounds_left == 0 || failures == PLAN.len() {
+                break;
+            }
+            rounds_left -= Attempt { rounds: attempt.rounds.min(rounds_left), ..*attempt }.run(&mut state, &mut sides);
+            failures = if state.faults().len() < faults { 0 } else { failures + 1 };
+        }
+        if state.points != state.start {
+            settle::settle(&mut state, (self.rounds / 16).min(6), 3);
+        }
+        outcome(&state, found)
+    }
+}
+
+fn outcome(state: &State, found: usize) -> Untangled {
+    let crossings = state.cuts.iter().filter(|cut| cut.is_exact).map(|cut| {
+        let [p, q] = state.at(cut.edge);
+        Crossing { edge: cut.edge, triangle: cut.triangle, point: p.lerp(q, cut.along).into() }
+    });
+    Untangled {
+        points: state.points.iter().map(|&point| point.into()).collect(),
+        crossings: crossings.collect(),
+        found,
+        in_solids: topology::distinct(state.intrusions.iter().map(|intrusion| intrusion.0)),
+        moved: state.moved_from(&state.start).len(),
+        farthest: state.points.iter().zip(&state.start).map(|(now, then)| now.distance(*then)).fold(0.0, f64::max),
+    }
+}

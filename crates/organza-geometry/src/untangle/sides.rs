@@ -1,0 +1,105 @@
+//! On which side of one piece of surface another belongs.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::nearest::{blend, on_triangle};
+use super::state::State;
+use crate::bounds::Aabb;
+
+/// How many of a piece's vertices are asked.
+const SAMPLES: usize = 64;
+/// A surface is a body if its openings, as a share of its area, cancel to less than this.
+const MOST_OPENING: f64 = 0.1;
+/// The vote for a side of a body, which no other evidence outweighs.
+const CERTAIN: f64 = 100.0;
+
+/// The answers so far, by the two pieces.
+#[derive(Default)]
+pub struct Sides(BTreeMap<[u32; 2], f64>);
+
+impl Sides {
+    /// Positive if the piece of the first triangle belongs in front of that of the second. 1 is one clear vote.
+    pub fn vote(&mut self, state: &State, faces: [u32; 2]) -> f64 {
+        let pieces = faces.map(|face| state.topology.piece(face));
+        if pieces[0] == pieces[1] || !state.topology.is_cloth(faces[0]) {
+            return 0.0;
+        }
+        *self.0.entry(pieces).or_insert_with(|| judge(state, pieces))
+    }
+}
+
+fn judge(state: &State, [cloth, other]: [u32; 2]) -> f64 {
+    let topology = state.topology;
+    let start = |vertex: u32| state.start[vertex as usize];
+    let vertices = (0..topology.cloth_vertices as u32).filter(|&vertex| topology.pieces[vertex as usize] == cloth);
+    let points: Vec<_> = vertices.map(start).collect();
+    let triangles = topology.triangles.iter().filter(|corners| topology.pieces[corners[0] as usize] == other);
+    let faces: Vec<_> = triangles.map(|corners| Face::new(corners.map(start))).collect();
+    // Golden-ratio steps fall into line with no grid's rows.
+    let samples =
+        (0..SAMPLES).map(|sample| points[((sample as f64 * 0.618_034).fract() * points.len() as f64) as usize]);
+    let heights = samples.map(|point| height_above(&faces, point));
+    if (other as usize) < topology.cloth_vertices {
+        return majority(heights.filter(|height| height.is_over_face).map(|height| height.signed), state.touch) / 2.0;
+    }
+    let area: f64 = faces.iter().map(|face| face.area.length()).sum();
+    if faces.iter().map(|face| face.area).sum::<DVec3>().length() > MOST_OPENING * area {
+        return 2.0 * majority(heights.map(|height| height.signed), state.touch);
+    }
+    let middle = faces.iter().map(|face| face.center * face.area.length()).sum::<DVec3>() / area;
+    let outside = faces.iter().map(|face| face.area.dot(face.center - middle)).sum::<f64>().signum();
+    let depths: Vec<_> = heights.map(|height| -outside * height.signed).filter(|&depth| depth > state.touch).collect();
+    // Clothes that are too tight lie mostly inside the body too, but only skin deep. Cloth in a room does not.
+    let [low, high] = Aabb::around(points).corners().map(DVec3::from);
+    let is_deep = depths.iter().sum::<f64>() > 0.05 * low.distance(high) * depths.len() as f64;
+    let is_within = depths.len() as f64 > if is_deep { 0.5 } else { 0.95 } * SAMPLES as f64;
+    CERTAIN * if is_within { -outside } else { outside }
+}
+
+/// From 1 if all heights beyond `touch` are positive, to -1 if all are negative.
+fn majority(heights: impl Iterator<Item = f64>, touch: f64) -> f64 {
+    let signs: Vec<_> = heights.filter(|height| height.abs() > touch).map(f64::signum).collect();
+    signs.iter().sum::<f64>() / (signs.len() + 1) as f64
+}
+
+struct Face {
+    corners: [DVec3; 3],
+    /// The normal, as long as twice the area.
+    area: DVec3,
+    center: DVec3,
+    radius: f64,
+}
+
+impl Face {
+    fn new(corners @ [a, b, c]: [DVec3; 3]) -> Self {
+        let center = (a + b + c) / 3.0;
+        let radius = corners.map(|corner| corner.distance(center)).into_iter().fold(0.0, f64::max);
+        Self { corners, area: (b - a).cross(c - a), center, radius }
+    }
+}
+
+struct Height {
+    /// Along the normal of the nearest face.
+    signed: f64,
+    /// Whether the point is over that face, rather than out beyond a border.
+    is_over_face: bool,
+}
+
+fn height_above(faces: &[Face], point: DVec3) -> Height {
+    let mut distance = faces.iter().map(|face| face.center.distance_squared(point)).fold(f64::MAX, f64::min).sqrt();
+    let (mut best, mut signed) = (f64::MAX, 0.0);
+    for face in faces {
+        if face.center.distance_squared(point) <= (distance + face.radius).powi(2) {
+            let offset = point - blend(face.corners, on_triangle(face.corners, point));
+            let height = offset.dot(face.area.normalize_or_zero());
+            // Of the faces at a sharp edge, the one that faces the point most squarely has the right sign.
+            let rank = offset.length() - 1e-6 * height.abs();
+            if rank < best {
+                (best, signed, distance) = (rank, height, offset.length());
+            }
+        }
+    }
+    Height { signed, is_over_face: signed.abs() > 0.7 * distance }
+}

@@ -1,0 +1,213 @@
+//! Surfaces while they are untangled, and their faults, which are kept up to date as vertices move.
+
+use glam::DVec3;
+
+use super::nearest::{are_beyond, blend, segment_and_triangle};
+use super::topology::Topology;
+use super::{Solid, Untangler};
+use crate::bounds::{Aabb, Tree, Volume};
+use crate::crossing::segment_meets_triangle;
+
+/// A gap of this share of the coordinates' size may close when they are rounded to f32 and tested there.
+const TOUCH: f64 = 16.0 * f32::EPSILON as f64;
+
+/// An edge that passes through a triangle, or comes within rounding of it.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    pub edge: [u32; 2],
+    pub triangle: u32,
+    /// Where they meet, on the edge and on the triangle.
+    pub along: f64,
+    pub weights: DVec3,
+    /// Whether they have a point in common.
+    pub is_exact: bool,
+}
+
+/// A cut, or a triangle in a solid.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fault {
+    /// A triangle's corners, and an edge's ends or two of the corners again.
+    pub vertices: [u32; 5],
+    pub is_exact: bool,
+}
+
+/// Some of the triangles, and their tree.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub triangles: Vec<u32>,
+    tree: Tree<Aabb>,
+}
+
+impl Part {
+    pub fn new(topology: &Topology, points: &[DVec3], triangles: Vec<u32>) -> Self {
+        Self { tree: Tree::new(&Self::boxes(topology, points, &triangles)), triangles }
+    }
+
+    fn refit(&mut self, topology: &Topology, points: &[DVec3]) {
+        self.tree.refit(&Self::boxes(topology, points, &self.triangles));
+    }
+
+    fn boxes(topology: &Topology, points: &[DVec3], triangles: &[u32]) -> Vec<Aabb> {
+        let bound = |&triangle: &u32| Aabb::around(topology.corners(triangle).map(|vertex| points[vertex as usize]));
+        triangles.iter().map(bound).collect()
+    }
+}
+
+pub struct State<'a> {
+    pub topology: &'a Topology,
+    pub solids: &'a [Solid],
+    pub clearance: f64,
+    /// Surfaces nearer than this touch.
+    pub touch: f64,
+    pub start: Vec<DVec3>,
+    pub points: Vec<DVec3>,
+    pub movable: Vec<bool>,
+    /// Ordered by edge and then by triangle.
+    pub cuts: Vec<Cut>,
+    /// Triangles that touch a solid or reach into it, and that solid.
+    pub intrusions: Vec<(u32, usize)>,
+    cloth: Part,
+    colliders: Part,
+}
+
+impl<'a> State<'a> {
+    pub fn new(untangler: &'a Untangler, points: Vec<DVec3>, movable: &[bool], solids: &'a [Solid]) -> Self {
+        let (topology, clearance) = (&untangler.topology, untangler.clearance);
+        let size = points.iter().map(|point| point.abs().max_element()).fold(0.0, f64::max);
+        let may_move = |vertex: usize| vertex < topology.cloth_vertices && movable.get(vertex) != Some(&false);
+        let mut state = Self {
+            topology,
+            solids,
+            clearance,
+            touch: (TOUCH * size).min(clearance / 16.0),
+            movable: (0..points.len()).map(may_move).collect(),
+            start: points.clone(),
+            points,
+            cuts: Vec::new(),
+            intrusions: Vec::new(),
+            cloth: untangler.cloth.clone(),
+            colliders: untangler.colliders.clone(),
+        };
+        state.colliders.refit(topology, &state.points);
+        state.search(&untangler.cloth.triangles);
+        state
+    }
+
+    pub fn at<const N: usize>(&self, vertices: [u32; N]) -> [DVec3; N] {
+        vertices.map(|vertex| self.points[vertex as usize])
+    }
+
+    pub fn corners(&self, triangle: u32) -> [DVec3; 3] {
+        self.at(self.topology.corners(triangle))
+    }
+
+    /// Zero for a triangle without area.
+    pub fn normal(&self, triangle: u32) -> DVec3 {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+
+    /// The faults at which something can move.
+    pub fn faults(&self) -> Vec<Fault> {
+        let fault = |triangle, [d, e]: [u32; 2], is_exact| {
+            let [a, b, c] = self.topology.corners(triangle);
+            Fault { vertices: [a, b, c, d, e], is_exact }
+        };
+        let cuts = self.cuts.iter().map(|cut| fault(cut.triangle, cut.edge, cut.is_exact));
+        let intrusions = self
+            .intrusions
+            .iter()
+            .map(|&(triangle, _)| fault(triangle, [self.topology.corners(triangle)[0]; 2], false));
+        cuts.chain(intrusions).filter(|fault| self.free_vertices(fault).next().is_some()).collect()
+    }
+
+    pub fn free_vertices(&self, fault: &Fault) -> impl Iterator<Item = u32> + use<'_> {
+        fault.vertices.into_iter().filter(|&vertex| self.movable[vertex as usize])
+    }
+
+    /// The vertices that are not where they are in `points`.
+    pub fn moved_from(&self, points: &[DVec3]) -> Vec<u32> {
+        let cloth = 0..self.topology.cloth_vertices;
+        cloth.filter(|&vertex| self.points[vertex] != points[vertex]).map(|vertex| vertex as u32).collect()
+    }
+
+    /// Puts vertices in new places, and finds the faults there.
+    pub fn place(&mut self, places: impl IntoIterator<Item = (u32, DVec3)>) {
+        let mut moved = Vec::new();
+        for (vertex, place) in places {
+            if place.is_finite() && std::mem::replace(&mut self.points[vertex as usize], place) != place {
+                moved.push(vertex);
+            }
+        }
+        if !moved.is_empty() {
+            self.search(&self.topology.triangles_at(&moved));
+        }
+    }
+
+    /// Visits once each pair of one of the ascending `triangles` and any other that may be within `margin` of it.
+    pub fn pairs_near(&self, triangles: &[u32], margin: impl Fn(u32) -> f64, mut visit: impl FnMut([u32; 2], f64)) {
+        let mut is_listed = vec![false; self.topology.triangles.len()];
+        for &ours in triangles {
+            is_listed[ours as usize] = true;
+            let (corners, normal, margin) = (self.corners(ours), self.normal(ours), margin(ours));
+            let reach = Aabb::around(corners).padded(margin);
+            for part in [&self.cloth, &self.colliders] {
+                part.tree.overlapping(&reach, |item| {
+                    let theirs = part.triangles[item];
+                    if !is_listed[theirs as usize] && !are_beyond(corners, normal, &self.corners(theirs), margin) {
+                        visit([ours, theirs], margin);
+                    }
+                });
+            }
+        }
+    }
+
+    /// Finds anew the faults of the ascending `triangles`.
+    fn search(&mut self, triangles: &[u32]) {
+        let topology = self.topology;
+        self.cloth.refit(topology, &self.points);
+        let stays = |triangle: u32| triangles.binary_search(&triangle).is_err();
+        let mut cuts = std::mem::take(&mut self.cuts);
+        cuts.retain(|cut| stays(cut.triangle) && topology.faces_at(cut.edge).next().is_some_and(stays));
+        self.pairs_near(
+            triangles,
+            |_| self.touch,
+            |[a, b], _| {
+                for (owner, triangle) in [(a, b), (b, a)] {
+                    cuts.extend(topology.own_edges(owner).filter_map(|edge| self.cut(edge, triangle)));
+                }
+            },
+        );
+        cuts.sort_unstable_by_key(|cut| (cut.edge, cut.triangle));
+        self.cuts = cuts;
+
+        self.intrusions.retain(|&(triangle, _)| stays(triangle));
+        for (index, solid) in self.solids.iter().enumerate() {
+            for &triangle in triangles {
+                let can_leave = |weights: DVec3| {
+                    (0..3).any(|corner| {
+                        weights[corner] > 0.0 && self.movable[topology.corners(triangle)[corner] as usize]
+                    })
+                };
+                if solid.approaches(self.corners(triangle), self.touch).any(|approach| can_leave(approach.weights)) {
+                    self.intrusions.push((triangle, index));
+                }
+            }
+        }
+    }
+
+    fn cut(&self, edge: [u32; 2], triangle: u32) -> Option<Cut> {
+        if edge.iter().any(|end| self.topology.corners(triangle).contains(end)) {
+            return None;
+        }
+        let (ends, corners @ [a, b, c]) = (self.at(edge), self.corners(triangle));
+        let is_near = Aabb::around(ends).padded(self.touch).overlaps(&Aabb::around(corners));
+        if !is_near || are_beyond(corners, (b - a).cross(c - a), &ends, self.touch) {
+            return None;
+        }
+        let (along, weights) = segment_and_triangle(ends, corners);
+        let is_exact = segment_meets_triangle(ends, corners);
+        let touches = ends[0].lerp(ends[1], along).distance(blend(corners, weights)) < self.touch;
+        (is_exact || touches).then_some(Cut { edge, triangle, along, weights, is_exact })
+    }
+}
