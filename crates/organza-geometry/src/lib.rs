@@ -4,6 +4,8 @@
 //! [`passages`] where they touch on the way from one instant to the next. Both judge the GPU's work, so they share
 //! no code with it.
 //!
+//! [`Untangler`] frees surfaces that cross, and [`Rig`] plays a glTF clip.
+//!
 //! [`bounds`] has bounding volumes and their trees. [`world`] moves balls and a walker among static surfaces.
 //!
 //! ```
@@ -29,6 +31,9 @@ mod passage;
 mod primitives;
 mod queries;
 mod read;
+mod rig;
+mod seams;
+mod subdivide;
 mod untangle;
 pub mod world;
 
@@ -39,4 +44,6 @@ pub use mend::{Mended, Repairs};
 pub use mesh::Mesh;
 pub use passage::{Passage, passages};
 pub use queries::Queries;
+pub use rig::{Influences, MorphTarget, Pose, Rig};
+pub use seams::Stitch;
 pub use untangle::{Solid, Untangled, Untangler};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::MeshError;
+use crate::{MeshError, Stitch};
 
 /// A grid beyond this takes over a gigabyte, and is a slip of the keyboard.
 const MOST_GRID_VERTICES: u64 = 1 << 24;
@@ -14,6 +14,7 @@ pub struct Mesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) uvs: Option<Vec<[[f32; 2]; 3]>>,
     pub(crate) groups: Vec<Group>,
+    pub(crate) stitches: Vec<Stitch>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -45,7 +46,7 @@ impl Mesh {
             let (triangle, vertex) = (corner / 3, triangles.as_flattened()[corner]);
             return invalid(format!("triangle {triangle} names vertex {vertex}, but there are {count} vertices"));
         }
-        Ok(Self { points, triangles, uvs: None, groups: Vec::new(), warnings: Vec::new() })
+        Ok(Self { points, triangles, uvs: None, groups: Vec::new(), stitches: Vec::new(), warnings: Vec::new() })
     }
 
     /// A rectangle of `size` along X and Z, centred on the origin, with that many `vertices` along each.
@@ -168,6 +169,7 @@ impl Mesh {
             triangles: kept.iter().map(|&triangle| self.triangles[triangle as usize]).collect(),
             uvs: self.uvs.as_ref().map(|uvs| kept.iter().map(|&triangle| uvs[triangle as usize]).collect()),
             groups: groups.filter(|group| !group.is_empty()).collect(),
+            stitches: self.stitches.clone(),
             warnings: self.warnings.clone(),
         }
     }

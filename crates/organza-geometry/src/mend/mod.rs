@@ -8,7 +8,7 @@ use std::fmt;
 
 use glam::DVec3;
 
-use crate::Mesh;
+use crate::{Mesh, Stitch};
 
 /// A mended mesh, and how it relates to the one it came from.
 #[derive(Clone, Debug)]
@@ -125,6 +125,12 @@ impl Mesh {
         for group in &mut mesh.groups {
             group.loose_vertices = group.loose_vertices.iter().filter_map(|&old| vertex_map[old as usize]).collect();
         }
+        let renumbered = |stitch: &Stitch| {
+            let [vertex, from, to] =
+                [stitch.vertex, stitch.edge[0], stitch.edge[1]].map(|old| vertex_map[old as usize]);
+            Some(Stitch { vertex: vertex?, edge: [from?, to?], ..*stitch })
+        };
+        mesh.stitches = self.stitches.iter().filter_map(renumbered).collect();
 
         let adjacency = topology::Adjacency::new(&mesh.triangles);
         for triangle in adjacency.against_the_majority() {

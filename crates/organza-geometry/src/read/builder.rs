@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use super::polygon;
-use crate::Mesh;
 use crate::error::Fault;
 use crate::mesh::Group;
+use crate::{Mesh, Stitch};
 
 /// A mesh being read.
 #[derive(Default)]
 pub struct Builder {
     pub points: Vec<[f64; 3]>,
+    pub stitches: Vec<Stitch>,
     pub warnings: Vec<String>,
     triangles: Vec<[u32; 3]>,
     /// As long as `triangles` up to the last one that has UVs.
@@ -73,6 +74,6 @@ impl Builder {
             mesh = mesh.with_uvs(self.uvs).map_err(|error| error.to_string())?;
         }
         self.groups.retain(|group| !group.is_empty());
-        Ok(Mesh { groups: self.groups, warnings: self.warnings, ..mesh })
+        Ok(Mesh { groups: self.groups, stitches: self.stitches, warnings: self.warnings, ..mesh })
     }
 }

@@ -11,13 +11,12 @@ pub(crate) mod text;
 use std::path::Path;
 
 use crate::error::Fault;
-use crate::{Mesh, MeshError};
+use crate::{Mesh, MeshError, Rig};
 
 /// Reads the mesh at `path` in the format that its extension names.
 pub fn mesh(path: &Path) -> Result<Mesh, MeshError> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let bytes = bytes(path)?;
-    let parsed = match extension.as_str() {
+    let parsed = match extension(path).as_str() {
         "obj" => obj::parse(&bytes),
         "ply" => ply::parse(&bytes),
         "stl" => stl::parse(&bytes),
@@ -27,6 +26,19 @@ pub fn mesh(path: &Path) -> Result<Mesh, MeshError> {
     let mut mesh = parsed.and_then(builder::Builder::finish).map_err(|fault| fault.in_file(path))?;
     mesh.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
     Ok(mesh)
+}
+
+/// Reads the glTF scene at `path` with one of its clips.
+pub fn rig(path: &Path, clip: Option<&str>) -> Result<Rig, MeshError> {
+    let parsed = match extension(path).as_str() {
+        "gltf" | "glb" => gltf::parse_rig(&bytes(path)?, path.parent().unwrap_or(path), clip),
+        _ => Err(Fault::from("only .gltf and .glb files hold clips; export the animation as one of those")),
+    };
+    parsed.map_err(|fault| fault.in_file(path))
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 /// The content of a file that must not be empty.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::builder::Builder;
 use super::text::{self, quote};
+use crate::Stitch;
 use crate::error::Fault;
 
 /// Statements that say nothing about the shape.
@@ -104,6 +105,9 @@ impl Reader {
             }
             // By the format each word is a group, but many exporters write one name with spaces in it.
             "g" => self.mesh.set_groups([self.object.as_str(), rest].into_iter().chain(rest.split_whitespace())),
+            "stitch" => self.read_stitch(rest)?,
+            // These only sum up the stitches that follow.
+            "seam" => {}
             _ if APPEARANCE.contains(&keyword) => {}
             _ if FREE_FORM.contains(&keyword) => self.free_form.push(line),
             // To pass over a damaged vertex would shift the number of every later one.
@@ -128,6 +132,27 @@ impl Reader {
             self.broken_uvs.extend(uv_words.take(1).map(|_| line));
         }
         self.mesh.add_face(&corners, &uvs);
+        Ok(())
+    }
+
+    fn read_stitch(&mut self, rest: &str) -> Result<(), String> {
+        let [vertex, from, to, along] = rest.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Err("a stitch needs a vertex, the two ends of an edge, and the share of the way along it".into());
+        };
+        let count = self.mesh.points.len();
+        let index = |word: &str| {
+            let known = word.parse().ok().filter(|&vertex: &u32| (vertex as usize) < count);
+            known.ok_or_else(|| {
+                format!("{} is none of the file's {count} vertices, which stitches count from 0", quote(word))
+            })
+        };
+        let along = text::number(along)?;
+        // Exporters round a little beyond the ends.
+        if !(-1e-3..=1.0 + 1e-3).contains(&along) {
+            return Err(format!("a stitch's share of the way along its edge must be from 0 to 1, not {along}"));
+        }
+        let stitch = Stitch { vertex: index(vertex)?, edge: [index(from)?, index(to)?], along: along.clamp(0.0, 1.0) };
+        self.mesh.stitches.push(stitch);
         Ok(())
     }
 

@@ -51,10 +51,10 @@ fn mistakes_are_named_with_their_line() {
 
 #[test]
 fn unknown_lines_and_broken_uvs_give_one_warning_each() {
-    let mesh = load("a.obj", format!("{SQUARE}stitch 1 2\nstitch 2 3\nvt 1 1\nvt nan 0\nf 1/1 2/2 4/1\nf 1/9 2/1 4/1"));
+    let mesh = load("a.obj", format!("{SQUARE}sticky 1 2\nsticky 2 3\nvt 1 1\nvt nan 0\nf 1/1 2/2 4/1\nf 1/9 2/1 4/1"));
     let mesh = mesh.unwrap();
     let [unknown, uvs] = mesh.warnings() else { panic!("{mesh:?}") };
-    assert!(unknown.contains("a.obj: line 7 and 1 more") && unknown.contains("stitch"), "{unknown}");
+    assert!(unknown.contains("a.obj: line 7 and 1 more") && unknown.contains("sticky"), "{unknown}");
     assert!(uvs.contains("line 11 and 1 more") && uvs.contains("UVs"), "{uvs}");
     assert_eq!((mesh.triangles().len(), mesh.uvs()), (4, None));
 }

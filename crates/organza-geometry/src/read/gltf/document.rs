@@ -19,6 +19,8 @@ const GLB_HEADER_BYTES: usize = 12;
 
 pub struct Document {
     pub root: Root,
+    /// Not yet parsed, so that a flaw in one that is not played does no harm.
+    pub animations: Vec<Value>,
     buffers: Vec<Vec<u8>>,
 }
 
@@ -37,7 +39,7 @@ impl Document {
             }
             _ => (bytes.into(), None),
         };
-        let root = parse_json(&json)?;
+        let (root, animations) = parse_json(&json)?;
         let is_compression = |name: &&String| name.ends_with("mesh_compression") || name.contains("meshopt");
         if let Some(name) = root.extensions_required.iter().find(is_compression) {
             return Err(format!("the mesh is compressed with {}; export it without compression", quote(name)));
@@ -46,7 +48,7 @@ impl Document {
             Some(uri) => load_buffer(uri, buffer.byte_length.0, folder),
             None => Ok(chunk.take().unwrap_or_default().into_owned()),
         };
-        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_, _>>()?, root })
+        Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_, _>>()?, root, animations })
     }
 
     pub fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T, String>
@@ -116,9 +118,10 @@ impl Document {
     }
 }
 
-fn parse_json(bytes: &[u8]) -> Result<Root, String> {
+fn parse_json(bytes: &[u8]) -> Result<(Root, Vec<Value>), String> {
     let wrong = |error: gltf::json::Error| format!("not glTF 2: {error}");
     let mut json: Value = deserialize::from_str(text::decode(bytes).trim_matches(['\u{feff}', '\0'])).map_err(wrong)?;
+    let animations = json.get_mut("animations").and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
     if let Some(root) = json.as_object_mut() {
         // A flaw in what has no bearing on the shape is no reason to refuse the file.
         let unused = ["animations", "cameras", "images", "materials", "samplers", "textures"];
@@ -129,7 +132,7 @@ fn parse_json(bytes: &[u8]) -> Result<Root, String> {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
     }
-    deserialize::from_value(json).map_err(wrong)
+    Ok((deserialize::from_value(json).map_err(wrong)?, animations))
 }
 
 fn load_buffer(uri: &str, length: u64, folder: &Path) -> Result<Vec<u8>, String> {

@@ -1,16 +1,19 @@
 //! glTF and GLB: the default scene as it stands before any animation plays.
 
+mod clips;
 mod document;
+mod rig;
 
 use std::path::Path;
 
 use document::Document;
-use glam::{DMat4, DVec3, Mat4, Quat, Vec3};
+use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{Index, Node, Skin};
 
 use super::builder::Builder;
+use crate::Rig;
 use crate::error::Fault;
 
 /// Instances let a small file describe more vertices than memory holds.
@@ -18,10 +21,19 @@ const MOST_VERTICES: usize = 1 << 25;
 
 pub fn parse(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
     let document = Document::parse(bytes, folder)?;
+    scene(&document, &Hierarchy::new(&document)?)
+}
+
+pub fn parse_rig(bytes: &[u8], folder: &Path, clip: Option<&str>) -> Result<Rig, Fault> {
+    let document = Document::parse(bytes, folder)?;
     let hierarchy = Hierarchy::new(&document)?;
+    Ok(rig::read(&document, &hierarchy, scene(&document, &hierarchy)?.finish()?, clip)?)
+}
+
+fn scene(document: &Document, hierarchy: &Hierarchy) -> Result<Builder, Fault> {
     let mut mesh = Builder::default();
     for &index in &hierarchy.shown {
-        add_node(&mut mesh, &document, &hierarchy, index).map_err(|reason| format!("node {index}: {reason}"))?;
+        add_node(&mut mesh, document, hierarchy, index).map_err(|reason| format!("node {index}: {reason}"))?;
     }
     Ok(mesh)
 }
@@ -32,6 +44,8 @@ struct Hierarchy {
     transforms: Vec<DMat4>,
     /// The default scene's nodes, each before its children. That fixes the order of the vertices.
     shown: Vec<usize>,
+    /// All nodes, each before its children.
+    order: Vec<usize>,
 }
 
 impl Hierarchy {
@@ -46,25 +60,30 @@ impl Hierarchy {
             (0..nodes.len()).filter(|&node| is_root[node]).map(|node| Index::new(node as u32)).collect();
         // A skin's joints may stand outside the scene.
         let mut transforms = vec![DMat4::IDENTITY; nodes.len()];
+        let mut order = Vec::new();
         for (node, transform) in descend(document, &roots)? {
+            order.push(node);
             transforms[node] = transform;
         }
         let scene = document.root.scene.map(|scene| document.get(scene, "scene")).transpose()?;
         let shown = descend(document, scene.or(document.root.scenes.first()).map_or(&roots, |scene| &scene.nodes))?;
-        Ok(Self { transforms, shown: shown.into_iter().map(|(node, _)| node).collect() })
+        Ok(Self { transforms, order, shown: shown.into_iter().map(|(node, _)| node).collect() })
     }
 
     /// For each joint, the transform from the skinned mesh to the world.
     fn joints(&self, document: &Document, skin: &Skin) -> Result<Vec<DMat4>, String> {
-        let unbind = match skin.inverse_bind_matrices {
-            Some(matrices) => document.array(matrices)?.iter().map(DMat4::from_cols_array).collect(),
-            None => vec![DMat4::IDENTITY; skin.joints.len()],
-        };
-        let joint = |(&node, unbind): (&Index<Node>, DMat4)| {
-            document.get(node, "node").map(|_| self.transforms[node.value()] * unbind)
-        };
-        skin.joints.iter().zip(unbind).map(joint).collect()
+        Ok(skin_joints(document, skin)?.into_iter().map(|(node, unbind)| self.transforms[node] * unbind).collect())
     }
+}
+
+/// For each joint, its node and the transform from the skinned mesh to that node's space.
+fn skin_joints(document: &Document, skin: &Skin) -> Result<Vec<(usize, DMat4)>, String> {
+    let unbind = match skin.inverse_bind_matrices {
+        Some(matrices) => document.array(matrices)?.iter().map(DMat4::from_cols_array).collect(),
+        None => vec![DMat4::IDENTITY; skin.joints.len()],
+    };
+    let joint = |(&node, unbind): (&Index<Node>, DMat4)| document.get(node, "node").map(|_| (node.value(), unbind));
+    skin.joints.iter().zip(unbind).map(joint).collect()
 }
 
 /// The `roots` and their descendants, depth first, with their transforms.
@@ -88,7 +107,16 @@ fn local_transform(node: &Node) -> DMat4 {
     if let Some(matrix) = &node.matrix {
         return Mat4::from_cols_array(matrix).as_dmat4();
     }
-    DMat4::from_scale_rotation_translation(
+    let (scale, turn, shift) = local_parts(node);
+    DMat4::from_scale_rotation_translation(scale, turn, shift)
+}
+
+/// A node's scale, rotation and translation.
+fn local_parts(node: &Node) -> (DVec3, DQuat, DVec3) {
+    if let Some(matrix) = &node.matrix {
+        return Mat4::from_cols_array(matrix).as_dmat4().to_scale_rotation_translation();
+    }
+    (
         node.scale.map_or(Vec3::ONE, Vec3::from).into(),
         node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)).as_dquat().normalize(),
         node.translation.map_or(Vec3::ZERO, Vec3::from).into(),
