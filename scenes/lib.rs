@@ -24,5 +24,8 @@ macro_rules! embed {
 }
 
 /// Every built-in scene.
-pub const ALL: &[BuiltIn] =
-    embed!["drape", "pile", "hit", "twist", "tablecloth", "layers", "flag", "curtain", "wall", "star"];
+#[rustfmt::skip]
+pub const ALL: &[BuiltIn] = embed![
+    "drape", "pile", "hit", "twist", "tablecloth", "layers", "flag", "curtain", "wall", "star",
+    "presets", "cantilever", "hang", "incline", "cusick",
+];

@@ -24,6 +24,7 @@
 pub mod bounds;
 mod contact;
 mod crossing;
+mod disc;
 mod error;
 mod mend;
 mod mesh;

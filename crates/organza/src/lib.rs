@@ -31,7 +31,7 @@ pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, Stage, StageTimes};
 pub use organza_geometry::Mesh;
 pub use scene::{
-    Air, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection, Fabric, Form, Keyframe,
-    Pattern, Pin, Scene, Solver,
+    Air, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection, Fabric, FabricInfo, Form,
+    Keyframe, Pattern, Pin, Scene, Solver,
 };
 pub use simulation::{Cause, Simulation, Snapshot, StepReport, Totals, Unprotected};

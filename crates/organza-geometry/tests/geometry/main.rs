@@ -5,6 +5,7 @@ mod bounds;
 mod contacts;
 mod crossings;
 mod damage;
+mod discs;
 mod gltf;
 mod meshes;
 mod obj;

@@ -1,5 +1,7 @@
 //! A fabric in the units of a textile lab, and measured presets.
 
+use serde::Serialize;
+
 use super::check::{self, Checked, Span};
 use crate::{Error, Result};
 
@@ -17,6 +19,24 @@ pub struct Fabric {
     pub(crate) bend: [f64; 2],
     pub(crate) damping: f64,
     pub(crate) strain_limit: Option<f64>,
+}
+
+/// A fabric's values, as [`Fabric`]'s methods of the same names set them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FabricInfo {
+    /// kg/m².
+    pub density: f64,
+    /// Along warp and weft, N/m.
+    pub stretch: [f64; 2],
+    /// N/m.
+    pub shear: f64,
+    /// Along warp and weft, N·m.
+    pub bend: [f64; 2],
+    /// s.
+    pub damping: f64,
+    /// A fraction.
+    pub strain_limit: Option<f64>,
 }
 
 const PRESETS: [(&str, Fabric); 6] = [
@@ -101,6 +121,12 @@ impl Fabric {
     /// The most that a yarn may stretch, as a fraction: 0.02 is 2%.
     pub fn strain_limit(self, limit: f64) -> Self {
         Self { strain_limit: Some(limit), ..self }
+    }
+
+    /// Its values.
+    pub fn info(&self) -> FabricInfo {
+        let Self { density, stretch, shear, bend, damping, strain_limit } = *self;
+        FabricInfo { density, stretch, shear, bend, damping, strain_limit }
     }
 
     pub(super) fn check(&self) -> Checked {

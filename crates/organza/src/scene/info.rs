@@ -3,7 +3,7 @@
 use glam::DAffine3;
 use organza_geometry::Mesh;
 
-use super::{Cloth, ClothId, Collider, ColliderId, Motion, Pattern, Shape};
+use super::{Cloth, ClothId, Collider, ColliderId, Fabric, Motion, Pattern, Shape};
 
 /// A cloth in a scene.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,10 @@ pub struct ClothInfo<'a> {
     pub mesh: &'a Mesh,
     /// Its whole thickness, m.
     pub thickness: f64,
+    /// What it is made of.
+    pub fabric: Fabric,
+    /// Its coefficient of friction.
+    pub friction: f64,
     /// Its sRGB colour, if one was chosen.
     pub color: Option<[f32; 3]>,
     /// Its pattern, if one was chosen.
@@ -26,8 +30,8 @@ pub struct ClothInfo<'a> {
 
 impl<'a> ClothInfo<'a> {
     pub(super) fn new(id: ClothId, cloth: &'a Cloth) -> Self {
-        let Cloth { name, mesh, thickness, color, pattern, .. } = cloth;
-        Self { id, name, mesh, thickness: *thickness, color: *color, pattern: *pattern, cloth }
+        let Cloth { ref name, ref mesh, thickness, fabric, friction, color, pattern, .. } = *cloth;
+        Self { id, name, mesh, thickness, fabric, friction, color, pattern, cloth }
     }
 
     /// Where its vertices start in the world, m.

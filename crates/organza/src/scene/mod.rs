@@ -21,7 +21,7 @@ use check::{Checked, Fault, Span};
 pub use cloth::Cloth;
 pub use collider::Collider;
 pub(crate) use collider::Shape;
-pub use fabric::Fabric;
+pub use fabric::{Fabric, FabricInfo};
 pub use info::{ClothInfo, ColliderInfo, Form};
 pub use look::{Camera, Pattern};
 pub use motion::Keyframe;

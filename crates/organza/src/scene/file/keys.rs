@@ -7,10 +7,11 @@ pub const SOLVER: &[&str] = &["detection", "substeps"];
 pub const CAMERA: &[&str] = &["yaw", "pitch"];
 #[rustfmt::skip]
 pub const CLOTH: &[&str] = &[
-    "name", "grid", "mesh", "points", "triangles", "units", "up", "scale", "group", "position", "rotation", "velocity",
-    "fabric", "thickness", "friction", "grain", "pin", "color", "pattern",
+    "name", "grid", "disc", "mesh", "points", "triangles", "units", "up", "scale", "group", "position", "rotation",
+    "velocity", "fabric", "thickness", "friction", "grain", "pin", "color", "pattern",
 ];
 pub const GRID: &[&str] = &["size", "vertices"];
+pub const DISC: &[&str] = &["radius", "spacing", "hub"];
 pub const FABRIC: &[&str] = &["preset", "density", "stretch", "shear", "bend", "damping", "strain_limit"];
 pub const PIN: &[&str] = &["vertices", "box", "group", "keys", "pivot"];
 pub const PIN_BOX: &[&str] = &["min", "max"];
@@ -36,6 +37,7 @@ pub const TABLES: &[(&str, &[&str])] = &[
     ("[solver]", SOLVER),
     ("[camera]", CAMERA),
     ("a cloth's `grid`", GRID),
+    ("a cloth's `disc`", DISC),
     ("a pin's `box`", PIN_BOX),
     ("an item of `keys`", KEYFRAME),
     ("a collider's `plane`", PLANE),

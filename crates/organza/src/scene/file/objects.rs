@@ -22,7 +22,8 @@ const PATTERNS: [(&str, Pattern); 4] = [
 pub fn cloth(table: &Field, folder: &Path) -> Result<Cloth> {
     table.table(keys::CLOTH)?;
     refuse_lone_triangles(table)?;
-    let mut cloth = Cloth::new(match table.one_of(&["grid", "mesh", "points"])? {
+    let mut cloth = Cloth::new(match table.one_of(&["grid", "disc", "mesh", "points"])? {
+        ("disc", field) => refuse_mesh_keys(table).and_then(|()| disc(&field))?,
         ("grid", field) => refuse_mesh_keys(table).and_then(|()| grid(&field))?,
         ("points", field) => inline_mesh(table, &field)?,
         _ => mesh(table, folder)?,
@@ -82,6 +83,16 @@ fn grid(table: &Field) -> Result<Mesh> {
         );
     }
     Mesh::grid(size, [columns, rows]).map_err(|error| table.error(error))
+}
+
+fn disc(table: &Field) -> Result<Mesh> {
+    table.table(keys::DISC)?;
+    let length = |key| {
+        let length = table.require(key)?.number()?;
+        table.locate(LENGTH.check(key, length).map(|()| length))
+    };
+    let hub = table.optional("hub", Field::number)?;
+    Mesh::disc(length("radius")?, length("spacing")?, hub).map_err(|error| table.error(error))
 }
 
 /// Loads the file that `table` names, in metres with Y up.

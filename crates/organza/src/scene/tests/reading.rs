@@ -26,7 +26,7 @@ fn the_manual_lists_every_key_in_its_section_and_its_example_loads() {
     let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scenes.md")).unwrap();
     let sections: [(&str, &[&[&str]]); 9] = [
         ("Top level", &[keys::SCENE]),
-        ("Cloth", &[keys::CLOTH, keys::GRID]),
+        ("Cloth", &[keys::CLOTH, keys::GRID, keys::DISC]),
         ("Fabric", &[keys::FABRIC]),
         ("Pin", &[keys::PIN, keys::PIN_BOX]),
         ("Collider", &[keys::COLLIDER, keys::PLANE, keys::SPHERE, keys::CAPSULE, keys::BOX]),
