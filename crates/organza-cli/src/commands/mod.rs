@@ -1,9 +1,11 @@
 //! The commands, one to a file.
 
 mod adapters;
+mod bench;
 mod collide;
 mod compare;
 mod completions;
+mod lab;
 mod run;
 mod scenes;
 
@@ -17,6 +19,8 @@ pub enum Command {
     Run(run::Run),
     Compare(compare::Compare),
     Collide(collide::Collide),
+    Bench(bench::Bench),
+    Lab(lab::Lab),
     Scenes(scenes::Scenes),
     Adapters(adapters::Adapters),
     Completions(completions::Completions),
@@ -28,6 +32,8 @@ impl Command {
             Self::Run(command) => command.execute(console),
             Self::Compare(command) => command.execute(console),
             Self::Collide(command) => command.execute(console),
+            Self::Bench(command) => command.execute(console),
+            Self::Lab(command) => command.execute(console),
             Self::Scenes(command) => command.execute(console),
             Self::Adapters(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),

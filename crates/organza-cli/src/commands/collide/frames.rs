@@ -25,7 +25,7 @@ pub enum BroadPhase {
 }
 
 impl BroadPhase {
-    fn tree(self) -> Option<VolumeKind> {
+    pub fn tree(self) -> Option<VolumeKind> {
         match self {
             Self::Cells => None,
             Self::Sphere => Some(VolumeKind::Sphere),

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use clap::{Args, ValueEnum};
+pub use frames::BroadPhase;
 use organza::results::{Destination, Ending};
 use organza::{Detector, Gpu, Test};
 use serde::Serialize;
