@@ -37,6 +37,16 @@ impl Faces {
         faces.extend(fixed);
         Self { faces, free }
     }
+
+    /// What they were made from, given that no triangle was doubled or had a repeated corner.
+    pub fn triangles_and_segments(&self) -> (Vec<[u32; 3]>, Vec<[u32; 2]>) {
+        let (triangles, segments): (Vec<&Face>, Vec<&Face>) =
+            self.faces.iter().partition(|face| face.flags & FACE_IS_TRIANGLE != 0);
+        (
+            triangles.iter().map(|face| face.corners).collect(),
+            segments.iter().map(|face| [face.corners[0], face.corners[1]]).collect(),
+        )
+    }
 }
 
 /// A set of keys that belong to vertices, as a linked list for each. That is several times faster than hashing, as

@@ -8,6 +8,7 @@ mod substep;
 #[cfg(test)]
 mod tests;
 mod unprotected;
+mod untangling;
 
 use std::fmt;
 use std::ops::ControlFlow::{Break, Continue};
@@ -27,6 +28,7 @@ use crate::{ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
 use newton::CgBudget;
 use snapshot::Fingerprint;
 use substep::{Patience, Setback};
+use untangling::{Schedule, Surfaces};
 
 /// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
 const LONGEST_SUBSTEP: f64 = 1.0 / 120.0;
@@ -42,6 +44,8 @@ pub struct Simulation {
     dynamics: Dynamics,
     collisions: Collisions,
     outline: Outline,
+    surfaces: Surfaces,
+    untangling: Schedule,
     fingerprint: Fingerprint,
     wind: Wind,
     constants: Step,
@@ -68,13 +72,19 @@ impl Simulation {
 
     /// `room` scales the first sizes of the buffers that grow. It has no effect on the result.
     pub(crate) fn with_room(gpu: &Gpu, scene: &Scene, room: f64) -> Result<Self> {
-        let model = Model::new(scene, gpu.slice())?;
+        let mut model = Model::new(scene, gpu.slice())?;
         let detection = scene.solver.detection;
-        let (workspace, (dynamics, collisions)) = Workspace::filled(gpu, |workspace| {
+        let (mut workspace, (dynamics, collisions)) = Workspace::filled(gpu, |workspace| {
             workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
             workspace.allocate::<Mat4>("drivers", model.outline.drivers.len())?;
             Ok((Dynamics::new(workspace, &model)?, Collisions::new(workspace, &model, detection, room)?))
         })?;
+        let surfaces = Surfaces::of(&model);
+        let mut untangling = Schedule::default();
+        if detection != Detection::None {
+            untangling = surfaces.free_start(&mut model);
+            workspace.write("vertices", 0, &model.vertices)?;
+        }
         let constants = Step {
             gravity: scene.gravity.as_vec3(),
             linear_damping: scene.linear_damping as f32,
@@ -90,6 +100,8 @@ impl Simulation {
             fingerprint: Fingerprint::of(scene),
             wind: Wind::new(scene.air.as_ref(), model.outline.origin),
             outline: model.outline,
+            surfaces,
+            untangling,
             constants,
             detection,
             fixed_substeps: scene.solver.substeps,
@@ -101,7 +113,7 @@ impl Simulation {
         })
     }
 
-    /// What was mended in the scene's meshes.
+    /// What was mended in the scene's meshes, and what was moved to free cloth that started crossed.
     pub fn warnings(&self) -> &[String] {
         &self.outline.warnings
     }
@@ -122,6 +134,7 @@ impl Simulation {
         self.positions = None;
         let mut report = StepReport::default();
         let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
+        self.untangle_if_due(&mut report)?;
         let substeps = self.fixed_substeps.unwrap_or((seconds / LONGEST_SUBSTEP - 1e-6).ceil().max(1.0) as u32);
         for _ in 0..substeps {
             self.cover(seconds / f64::from(substeps), &mut report)?;
@@ -148,6 +161,9 @@ impl Simulation {
                 Continue(outcome) => {
                     tick += ticks;
                     self.pinched = outcome.pinched;
+                    if outcome.pinched {
+                        self.untangling = Schedule::after_pinch();
+                    }
                     if (outcome.easy || outcome.pinched || self.fixed_substeps.is_some())
                         && tick.is_multiple_of(2 * ticks)
                     {

@@ -43,6 +43,8 @@ pub enum Cause {
     Touching,
     /// Pins or colliders left the cloth no room.
     Pinched,
+    /// The two cross from the start or from a pinch, and have not come free. It is tried again, ever more seldom.
+    Crossed,
 }
 
 /// Pairs between two objects, or within one, that were exempt from the guarantee.
@@ -67,12 +69,13 @@ impl fmt::Display for Unprotected {
         let other = if cloth == other { "itself".into() } else { format!("`{other}`") };
         let what = match cause {
             Cause::Touching => "touches or overlaps",
+            Cause::Crossed => "still crosses",
             Cause::Pinched => "is left no room against",
         };
         let plural = if *pairs == 1 { "" } else { "s" };
         write!(
             formatter,
-            "at {time:.3} s `{cloth}` {what} {other} near ({x:.4}, {y:.4}, {z:.4}): {pairs} pair{plural} may cross"
+            "at {time:.3} s `{cloth}` {what} {other} near ({x:.4}, {y:.4}, {z:.4}): {pairs} pair{plural}, unprotected"
         )
     }
 }

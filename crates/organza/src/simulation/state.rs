@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::newton::CgBudget;
 use super::snapshot::{Header, Point};
+use super::untangling::Schedule;
 use super::{Simulation, Snapshot, Totals};
 use crate::collide::Collisions;
 use crate::gpu::layout::{Contact, Link, Motion, NONE, Span, Vertex};
@@ -15,8 +16,18 @@ const SOLVER_LAYOUT: u64 = 1;
 /// Stored whole, after the pace and before the contacts.
 const SOLVER_BUFFERS: [&str; 4] = ["vertices", "motions", "splits", "restraints"];
 
+/// What the host has learnt from earlier steps.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Pace {
+    halvings: u32,
+    pinched: u32,
+    cg_budget: [u32; 2],
+    untangling: Schedule,
+}
+
 impl Simulation {
-    fn read_all<T: bytemuck::Pod>(&mut self, name: &str) -> Result<Vec<T>> {
+    pub(super) fn read_all<T: bytemuck::Pod>(&mut self, name: &str) -> Result<Vec<T>> {
         self.workspace.read(name, self.workspace.capacity::<T>(name))
     }
 
@@ -51,7 +62,12 @@ impl Simulation {
             Source::Unused(_) => Point { position: Vec3::ZERO, velocity: Vec3::ZERO },
         });
         let points = points.collect();
-        let pace = [self.halvings, u32::from(self.pinched), self.cg_budget.0[0], self.cg_budget.0[1]];
+        let pace = Pace {
+            halvings: self.halvings,
+            pinched: self.pinched.into(),
+            cg_budget: self.cg_budget.0,
+            untangling: self.untangling,
+        };
         let mut solver = vec![bytemuck::bytes_of(&pace).to_vec()];
         for name in SOLVER_BUFFERS {
             solver.push(self.read_all(name)?);
@@ -128,7 +144,7 @@ impl Simulation {
     fn restore_solver(&mut self, snapshot: &Snapshot) -> Result<()> {
         let damaged = || Error::Invalid("the snapshot's solver state does not fit its scene".into());
         let [pace, whole @ .., contacts, links, spans] = &snapshot.solver[..] else { return Err(damaged()) };
-        let [halvings, pinched, first, later]: [u32; 4] =
+        let Pace { halvings, pinched, cg_budget, untangling } =
             bytemuck::try_pod_read_unaligned(pace).map_err(|_| damaged())?;
         let names = self.collisions.committed_buffers();
         let fits = |(name, bytes): (&&str, &Vec<u8>)| self.workspace.capacity::<u8>(name) == bytes.len();
@@ -144,7 +160,8 @@ impl Simulation {
         {
             self.workspace.write(name, 0, bytes)?;
         }
-        (self.halvings, self.pinched, self.cg_budget) = (halvings, pinched != 0, CgBudget([first, later]));
+        (self.halvings, self.pinched, self.cg_budget) = (halvings, pinched != 0, CgBudget(cg_budget));
+        self.untangling = untangling;
         self.resume_at(snapshot.header.time)
     }
 

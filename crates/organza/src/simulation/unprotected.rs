@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use glam::DVec3;
+
 use super::{Cause, Simulation, StepReport, Unprotected};
 use crate::Result;
 use crate::gpu::layout::{CONTACT_HIT, CONTACT_TOUCHING, Contact, Status, Vertex, unpack_pair};
@@ -15,7 +17,7 @@ impl Simulation {
                 continue;
             }
             let contacts = self.workspace.read::<Contact>("contacts", status.contacts as usize)?;
-            let vertices = self.workspace.read::<Vertex>("vertices", self.workspace.capacity::<Vertex>("vertices"))?;
+            let vertices = self.read_all::<Vertex>("vertices")?;
             // For each two objects, the number of pairs and the lowest cloth vertex in any.
             let mut places = BTreeMap::new();
             for contact in contacts.iter().filter(|contact| contact.flags & flag != 0) {
@@ -24,14 +26,23 @@ impl Simulation {
                 let place = places.entry(ends.map(|end| vertices[end as usize].object)).or_insert((0, ends[0]));
                 *place = (place.0 + 1, place.1.min(ends[0]));
             }
-            report.unprotected.extend(places.into_iter().map(|(objects, (pairs, vertex))| Unprotected {
-                cause,
-                objects: objects.map(|object| self.outline.names[object as usize].clone()),
-                pairs,
-                position: (vertices[vertex as usize].start.as_dvec3() + self.outline.origin).as_vec3().to_array(),
-                time: self.time,
-            }));
+            let place = |(objects, (pairs, vertex)): ([u32; 2], (u32, u32))| {
+                self.place(cause, objects, pairs, vertices[vertex as usize].start.as_dvec3())
+            };
+            report.unprotected.extend(places.into_iter().map(place));
         }
         Ok(())
+    }
+
+    /// `point` is in the kernels' coordinates.
+    pub(super) fn place(&self, cause: Cause, objects: [u32; 2], pairs: u32, point: DVec3) -> Unprotected {
+        let objects = objects.map(|object| self.outline.names[object as usize].clone());
+        Unprotected {
+            cause,
+            objects,
+            pairs,
+            position: (point + self.outline.origin).as_vec3().to_array(),
+            time: self.time,
+        }
     }
 }

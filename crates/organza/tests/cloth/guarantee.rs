@@ -105,17 +105,38 @@ fn a_moving_plane_lifts_cloth_and_drags_it_along() {
 }
 
 #[test]
-fn cloth_that_starts_in_touch_is_named_and_then_protected() {
-    let cloth = sheet([0.2, 0.2], [5, 5]).name("napkin").position([0.0, -0.004, 0.0]);
-    let film = Film::of(&scene([cloth], [floor().name("ground")]), 30);
+fn cloth_that_starts_crossed_or_in_touch_is_freed() {
+    let napkin = |height: f64| sheet([0.2, 0.2], [7, 7]).position([0.0, height, 0.0]);
+    let table = || Collider::cuboid([1.0, 0.1, 1.0]).position([0.0, -0.05, 0.0]);
+    for scene in [
+        scene([napkin(-0.004)], [floor()]),
+        scene([napkin(0.0)], [table()]),
+        scene([napkin(0.0).rotation([5.0, 0.0, 3.0])], [table()]),
+        scene([napkin(0.01), napkin(0.01)], [floor()]),
+    ] {
+        assert!(Simulation::new(&GPU, &scene).unwrap().warnings()[0].contains("to free it"));
+        let film = Film::clean(&scene, 20);
+        assert!(film.least(20, 0, 1) > 0.0005 && film.most(20, 0, 1) < 0.004);
+    }
+}
+
+#[test]
+fn what_pins_keep_crossed_is_named_and_the_run_goes_on() {
+    let skewered = sheet([0.4, 0.4], [6, 6]).name("napkin").pin(Pin::vertices((0..36).filter(|&vertex| vertex != 0)));
+    let film =
+        Film::of(&scene([skewered], [Collider::cuboid([0.02, 1.0, 0.02]).name("spit").position([0.1, 0.0, 0.02])]), 10);
     let place = &film.reports[0].unprotected[0];
-    assert_eq!(
-        (place.cause, &place.objects, place.pairs),
-        (Cause::Touching, &["napkin", "ground"].map(String::from), 25)
+    assert_eq!((place.cause, &place.objects), (Cause::Crossed, &["napkin", "spit"].map(String::from)));
+    assert_near(distance(place.position.map(f64::from), [0.1, 0.0, 0.02]), 0.0, 0.015);
+}
+
+#[test]
+fn a_pair_that_pins_hold_in_touch_is_named() {
+    let held = sheet([0.2, 0.2], [2, 2]).name("napkin").pin([0, 1, 2]);
+    let film = Film::of(&scene([held], [Collider::sphere(0.02).name("pea").position([-0.1, 0.0, -0.1])]), 2);
+    assert!(
+        film.reports[1].unprotected.iter().any(|place| place.cause == Cause::Touching && place.objects[1] == "pea")
     );
-    assert!(film.reports[29].unprotected.is_empty());
-    assert_near(film.mean(30, 0, 1), 0.001, 2e-4);
-    assert!((0..30).all(|frame| film.most(frame, 0, 1) < 0.005), "it must not be thrown out");
 }
 
 #[test]
