@@ -21,7 +21,7 @@ struct Vertex {
     object: u32,
     // How far it may stray from the path that the pair list foresaw, m.
     margin: f32,
-    // Nonzero if discrete detection has found it in a crossing during this substep.
+    // Nonzero if it has been found in a crossing during this substep.
     crossed: u32,
 }
 

@@ -62,13 +62,14 @@ fn thickness_of(pair: vec4u) -> f32 {
     return max(clamp(elements, 0.1 * bound, bound), 1e-9);
 }
 
-// Discrete detection looks back along the motion only to undo a crossing that it has seen.
-fn is_swept(v: vec4u) -> bool {
-    if step.continuous != 0u {
-        return true;
-    }
+// Whether both elements are at a crossing that `mark_crossings` has seen.
+fn is_at_crossing(v: vec4u) -> bool {
     let crossed = vec4u(vertices[v.x].crossed, vertices[v.y].crossed, vertices[v.z].crossed, vertices[v.w].crossed);
     return (crossed.x | crossed.y) != 0u && (crossed.z | crossed.w) != 0u;
+}
+
+fn is_moving_collider(vertex: u32) -> bool {
+    return vertex >= step.cloth_vertices && vertices[vertex].margin > 0.0;
 }
 
 // Fills in the contact's force and stiffness. Returns whether it acts.
@@ -154,12 +155,17 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let end = polygon_of(Points(vertices[v.x].end, vertices[v.y].end, vertices[v.z].end, vertices[v.w].end), pair);
     let core = vertices[v.x].core + vertices[v.w].core;
     let thickness = thickness_of(pair);
+    let at_crossing = is_at_crossing(v);
+    // A collider that has been forced through the cloth would otherwise drag it along by the edges that it cuts.
+    let exempt = step.continuous != 0u && at_crossing && (is_moving_collider(v.x) || is_moving_collider(v.w));
     var meeting: Meeting;
     if pair_kind(pair) == VERTEX_PLANE {
         meeting = meet_plane(start, end, core, thickness);
     } else {
-        meeting = meet_elements(start, end, edges, core, thickness, is_swept(v));
+        // Discrete detection looks back along the motion only to undo a crossing that it has seen.
+        meeting = meet_elements(start, end, edges, core, thickness, step.continuous != 0u || at_crossing);
     }
+    meeting.flags = select(meeting.flags, CONTACT_TOUCHING, exempt);
     if meeting.found == retained {
         return;
     }
@@ -187,7 +193,7 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let gaps = vec3f(gap, gap_at_start, meeting.start_gap);
     // Pins and colliders alone decide a gap whose free vertices have next to no weight.
     let leverage = dot(abs(contact.weights), sign(masses));
-    let acts = leverage > 0.01 && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction, earlier != NONE && dot(earlier_contacts[earlier].normal, contact.normal) > 1.0 - 0.0003);
+    let acts = leverage > 0.01 && !exempt && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction, earlier != NONE && dot(earlier_contacts[earlier].normal, contact.normal) > 1.0 - 0.0003);
     if acts {
         contact.rocking = max(vec2f(dot(contact.force, contact.normal)), contact.rocking) * rocking_per_force(end, edges, core);
     }

@@ -25,6 +25,9 @@ mod scene;
 mod simulation;
 mod solve;
 mod sort;
+#[cfg(feature = "stages")]
+#[doc(hidden)]
+pub mod stages;
 
 pub use collide::{Detector, Findings, Hit, Pair, Test};
 pub use error::{Error, Result};

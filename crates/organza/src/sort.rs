@@ -39,7 +39,7 @@ pub(crate) fn sort(workspace: &mut Workspace, key_bits: u32) {
 }
 
 /// Fills `entries` and plans their sort from the host.
-#[cfg(test)]
+#[cfg(any(test, feature = "stages"))]
 pub(crate) fn load(workspace: &mut Workspace, entries: &[Entry]) -> Result<()> {
     let tile = workspace.tile_size();
     workspace.write("entries", 0, entries)?;

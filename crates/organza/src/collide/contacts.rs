@@ -33,7 +33,7 @@ impl Collisions {
     pub fn new(workspace: &mut Workspace, model: &Model, detection: Detection, room: f64) -> Result<Self> {
         let settings = Broad {
             thick: u32::from(model.thick),
-            wanted: if detection == Detection::Dcd { SWEPT_PAIRS | CROSSING_PAIRS } else { SWEPT_PAIRS },
+            wanted: Self::wanted(detection, false),
             first_plane_vertex: model.first_plane_vertex,
             planes: model.planes,
             ..Broad::default()
@@ -54,6 +54,16 @@ impl Collisions {
         let collisions = Self { broad, detection, vertices, cloth_vertices, committed: 0, latest: 0 };
         collisions.bind_latest(workspace, ["contacts", "links", "spans"]);
         Ok(collisions)
+    }
+
+    fn wanted(detection: Detection, tangled: bool) -> u32 {
+        if tangled || detection == Detection::Dcd { SWEPT_PAIRS | CROSSING_PAIRS } else { SWEPT_PAIRS }
+    }
+
+    /// Says whether anything may be crossed. Returns whether that makes the pair list stale.
+    pub fn expect_crossings(&mut self, tangled: bool) -> bool {
+        let wanted = Self::wanted(self.detection, tangled);
+        std::mem::replace(&mut self.broad.settings.wanted, wanted) != wanted
     }
 
     fn reserve_pairs(workspace: &mut Workspace, length: usize) -> Result<()> {
@@ -93,7 +103,7 @@ impl Collisions {
 
         workspace.stage = Stage::Proximity;
         workspace.run("plan_screen", Over::Once);
-        if self.detection == Detection::Dcd {
+        if self.broad.settings.wanted & CROSSING_PAIRS != 0 {
             workspace.run("mark_crossings", Planned::Pairs);
         }
         workspace.run("screen_pairs", Planned::Pairs);

@@ -72,6 +72,9 @@ impl Simulation {
         if !self.outline.drivers.is_empty() {
             self.workspace.write("drivers", 0, &self.outline.drivers_at(self.time + duration))?;
         }
+        if self.collisions.expect_crossings(self.untangling.is_pending()) {
+            self.forget_attempt()?;
+        }
         let cg_budget = self.cg_budget;
         let before = report.newton_iterations;
         let attempt = self.solve_and_respond(patience, report)?;

@@ -80,6 +80,10 @@ impl Surfaces {
 }
 
 impl Schedule {
+    pub fn is_pending(self) -> bool {
+        self.interval > 0
+    }
+
     /// While a pinch lasts there is no room to free anything, so the first try comes a step after it.
     pub fn after_pinch() -> Self {
         Self { interval: 2, waited: 0 }
@@ -89,7 +93,7 @@ impl Schedule {
 impl Simulation {
     /// Tries to free what crosses, if that is due, and reports what is left.
     pub(super) fn untangle_if_due(&mut self, report: &mut StepReport) -> Result<()> {
-        if self.untangling.interval == 0 {
+        if !self.untangling.is_pending() {
             return Ok(());
         }
         self.untangling.waited += 1;
