@@ -3,13 +3,18 @@
 use glam::DVec3;
 
 use super::demand::{guards, places};
+use super::regions::Regions;
 use super::sets::Sets;
 use super::sides::Sides;
+use super::spread::spread;
 use super::state::{Fault, State};
 use super::steer::{Steering, Tactic};
+use super::topology::distinct;
 
 /// Strides start at the clearance and grow by this each round, so that shallow faults get small moves.
 const GROWTH: f64 = 1.25;
+/// Passes over the demands in a round.
+const SWEEPS: usize = 5;
 /// What each further round adds to the price of a fault: much pushing must buy much.
 const ROUND_PRICE: f64 = 0.02;
 
@@ -62,26 +67,27 @@ impl Attempt {
         let topology = state.topology;
         let grown = state.clearance * GROWTH.powi(round as i32);
         let stride = |vertex: u32| grown.min(self.reach * topology.spacings[vertex as usize]);
-        let rings = if self.tactic == Tactic::Iron { round / 4 } else { 1 + round / 5 };
-        let mut active = topology.around(faults.iter().flat_map(|fault| state.free_vertices(fault)), rings);
-        active.retain(|&vertex| state.movable[vertex as usize]);
         let pushes = steering.demands(state, sides, stride);
-        let guards = guards(state, &active, stride);
-
+        let seeds = distinct(faults.iter().flat_map(|fault| state.free_vertices(fault)));
         let mut steps = vec![DVec3::ZERO; state.points.len()];
-        if self.tactic == Tactic::Iron {
+        for _ in 0..SWEEPS {
+            smooth(state, &seeds, &mut steps);
+            pushes.iter().for_each(|push| push.meet(&mut steps, &state.movable));
+        }
+        let irons = self.tactic == Tactic::Iron;
+        let carried = if self.tactic == Tactic::Lift { Regions::new(state).islands(state) } else { Vec::new() };
+        let active = spread(state, seeds, &carried, usize::from(!irons) + round / 5, &mut steps);
+        if irons {
             for &vertex in &active {
                 let to_middle =
                     topology.mean_around(vertex, |other| state.points[other]) - state.points[vertex as usize];
-                steps[vertex as usize] = (to_middle / 2.0).clamp_length_max(stride(vertex));
+                steps[vertex as usize] += (to_middle / 2.0).clamp_length_max(stride(vertex));
             }
         }
-        for _ in 0..4 + 2 * rings {
-            if self.tactic != Tactic::Iron {
-                for &vertex in &active {
-                    steps[vertex as usize] =
-                        steps[vertex as usize].midpoint(topology.mean_around(vertex, |other| steps[other]));
-                }
+        let guards = guards(state, &active, |vertex| stride(vertex).min(topology.spacings[vertex as usize] / 4.0));
+        for _ in 0..SWEEPS {
+            if !irons {
+                smooth(state, &active, &mut steps);
             }
             pushes.iter().chain(&guards).for_each(|demand| demand.meet(&mut steps, &state.movable));
         }
@@ -90,6 +96,13 @@ impl Attempt {
             patches.join_all(guard.vertices().filter(|&vertex| steps[vertex as usize] != DVec3::ZERO));
         }
         places(state, &steps, |vertex| 1.5 * stride(vertex))
+    }
+}
+
+fn smooth(state: &State, vertices: &[u32], steps: &mut [DVec3]) {
+    for &vertex in vertices {
+        let around = state.topology.mean_around(vertex, |other| steps[other]);
+        steps[vertex as usize] = steps[vertex as usize].midpoint(around);
     }
 }
 

@@ -14,6 +14,7 @@ mod sets;
 mod settle;
 mod sides;
 mod solid;
+mod spread;
 mod state;
 mod steer;
 mod topology;
@@ -29,13 +30,14 @@ use steer::Tactic;
 use topology::Topology;
 
 /// The attempts in their order. They are repeated for as long as they help.
-const PLAN: [Attempt; 8] = [
-    Attempt { tactic: Tactic::LikeliestSides, rounds: 30, reach: 0.2 },
+const PLAN: [Attempt; 9] = [
+    Attempt { tactic: Tactic::LikeliestSides, rounds: 20, reach: 0.2 },
+    Attempt { tactic: Tactic::Lift, rounds: 30, reach: 0.8 },
     Attempt { tactic: Tactic::ShiftContours, rounds: 15, reach: 0.1 },
     Attempt { tactic: Tactic::ShortenContours, rounds: 15, reach: 0.1 },
     Attempt { tactic: Tactic::OtherSides, rounds: 15, reach: 0.2 },
     Attempt { tactic: Tactic::Iron, rounds: 15, reach: 0.2 },
-    Attempt { tactic: Tactic::LikeliestSides, rounds: 40, reach: 0.8 },
+    Attempt { tactic: Tactic::LikeliestSides, rounds: 40, reach: 0.5 },
     Attempt { tactic: Tactic::ShiftContours, rounds: 30, reach: 0.5 },
     Attempt { tactic: Tactic::OtherSides, rounds: 30, reach: 0.6 },
 ];

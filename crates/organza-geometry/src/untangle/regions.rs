@@ -35,6 +35,18 @@ impl Regions {
         Self { labels, moments }
     }
 
+    /// Whether each vertex lies in a region that is much smaller than one across a contour.
+    pub fn islands(&self, state: &State) -> Vec<bool> {
+        let mut is_island = vec![false; self.labels.len()];
+        for cut in &state.cuts {
+            let [p, q] = cut.edge.map(|end| self.labels[end as usize] as usize);
+            for (ours, theirs) in [(p, q), (q, p)] {
+                is_island[ours] |= 4.0 * self.moments[ours].0 < self.moments[theirs].0;
+            }
+        }
+        self.labels.iter().map(|&label| is_island[label as usize]).collect()
+    }
+
     /// From 1 if the greater region at a cut's edge lies in front of its triangle, to -1 if behind.
     pub fn vote(&self, state: &State, cut: &Cut) -> f64 {
         let [p, q] = state.at(cut.edge);

@@ -10,13 +10,17 @@ use super::state::State;
 
 /// Where nothing else decides, cloth goes up. The tilt settles upright sheets too.
 const UP: DVec3 = DVec3::new(0.013, 1.0, 0.029);
+/// The share that is kept of a push along the cloth, when it is lifted.
+const SLIDING: f64 = 0.15;
 
 /// A way to undo crossings. None undoes them all, so they take turns.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tactic {
     /// Moves each sheet along the normals, to the side of the other on which it seems to belong.
     LikeliestSides,
-    /// The same, to the second likeliest sides.
+    /// The same, but across the cloth and with all that a contour encloses, which takes it over what stands deep in it.
+    Lift,
+    /// Moves each sheet along the normals, to the second likeliest sides.
     OtherSides,
     /// Shifts each contour's sheets as wholes, so that the contour gets shorter.
     ShiftContours,
@@ -133,6 +137,12 @@ impl Steering {
             let allowed = choices.iter().filter(|choice| choice.0 > choices[0].0 - 50.0).map(|choice| choice.1);
             allowed.max_by(|a, b| keeps_on(*a).total_cmp(&keeps_on(*b))).unwrap_or(choices[0].1)
         };
-        contour.iter().map(|knot| push(knot, signs).normalize_or_zero()).collect()
+        // A push within the cloth's own plane would stretch it rather than lift it.
+        let sliding = if self.tactic == Tactic::Lift { SLIDING } else { 1.0 };
+        let lifting = |knot: &Knot| {
+            let across = knot.normals[0].dot(push(knot, signs)) * knot.normals[0];
+            across.lerp(push(knot, signs), sliding).normalize_or_zero()
+        };
+        contour.iter().map(lifting).collect()
     }
 }
