@@ -22,7 +22,7 @@ Examples:
   organza scenes flag > flag.toml        start a scene of your own
   organza run flag.toml --out flag.npz   get its vertices as NumPy arrays
 
-Exit status: 0 done, 1 the run failed, 2 the input or the call is wrong, 130 interrupted.";
+Exit status: 0 done, 1 the run failed or check found faults, 2 the input or the call is wrong, 130 interrupted.";
 
 /// Simulates cloth on the GPU, with nothing ever crossing.
 #[derive(Parser)]

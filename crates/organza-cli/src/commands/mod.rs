@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bench;
+mod check;
 mod collide;
 mod compare;
 mod completions;
@@ -18,6 +19,7 @@ use crate::failure::Result;
 pub enum Command {
     Run(run::Run),
     Compare(compare::Compare),
+    Check(check::Check),
     Collide(collide::Collide),
     Bench(bench::Bench),
     Lab(lab::Lab),
@@ -31,6 +33,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(console),
             Self::Compare(command) => command.execute(console),
+            Self::Check(command) => command.execute(console),
             Self::Collide(command) => command.execute(console),
             Self::Bench(command) => command.execute(console),
             Self::Lab(command) => command.execute(console),

@@ -34,6 +34,11 @@ impl<'a> ClothInfo<'a> {
         Self { id, name, mesh, thickness, fabric, friction, color, pattern, cloth }
     }
 
+    /// The vertices that its pins hold.
+    pub fn pinned_vertices(&self) -> Vec<u32> {
+        self.cloth.pinned().into_iter().flat_map(|pin| pin.0).collect()
+    }
+
     /// Where its vertices start in the world, m.
     pub fn start_positions(&self) -> Vec<[f64; 3]> {
         self.cloth.placed_points().map(Into::into).collect()

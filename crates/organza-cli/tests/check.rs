@@ -1,0 +1,85 @@
+//! `organza check`
+
+mod support;
+
+use organza::Mesh;
+use serde_json::json;
+use support::{Folder, json, text};
+
+/// After an unused vertex, a level triangle, and a small upright one whose tip pokes through it.
+const POKED: &str = "v 9 9 9\nv -50 0 -50\nv 50 0 -50\nv 0 0 50\nv 0 -1 0\nv -10 9 0\nv 10 9 0\nf 2 3 4\nf 5 6 7\n";
+
+#[test]
+fn a_sound_scene_passes() {
+    let report = json(&Folder::new().call("check s.toml --json", 0));
+    let cloth = &report["objects"][0];
+    assert_eq!((&report["status"], &report["crossings"], &cloth["hints"]), (&json!("clean"), &json!([]), &json!([])));
+    assert_eq!((&cloth["size"], &cloth["edges"]["shortest"]), (&json!([0.2, 0.0, 0.2]), &json!(0.1)));
+    assert_eq!((&cloth["edges"]["count"], &cloth["mended"]["pieces"]), (&json!(16), &json!(1)));
+}
+
+#[test]
+fn crossings_are_named_by_the_files_vertices_and_marked() {
+    let folder = Folder::new();
+    folder.write("poked.OBJ", POKED);
+    let report = json(&folder.call("check poked.OBJ --units cm --json --out m.obj --out m.png --size 64x48", 1));
+    assert_eq!((&report["crossings"][0]["edge"], &report["crossings"][1]["edge"]), (&json!([4, 5]), &json!([4, 6])));
+    assert_eq!(report["crossings"][0]["triangle"], json!([1, 2, 3]));
+    assert!((report["crossings"][1]["point"][0].as_f64().unwrap() - 0.01).abs() < 1e-9);
+    assert_eq!((&report["places"][0]["crossings"], &report["places"][0]["freed"]), (&json!(2), &json!(true)));
+    assert_eq!(report["untangling"]["crossings_left"], 0);
+
+    let marked = Mesh::load(folder.0.path().join("m.obj")).unwrap();
+    assert_eq!((marked.group_names(), marked.triangles().len()), (vec!["mesh", "crossings"], 2 + 2 * 8));
+    assert!(folder.read("m.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn pinned_cloth_in_a_collider_is_not_freed() {
+    let folder = Folder::new();
+    for shape in ["sphere = { radius = 0.02 }", "box = { size = [0.03, 0.03, 0.03] }"] {
+        let collider = format!("[[collider]]\nname = 'k'\n{shape}\nposition = [0.05, 0.99, 0.03]\n");
+        folder.write("free.toml", format!("{}{collider}", support::SCENE));
+        let pin = "[[cloth.pin]]\nvertices = [0, 1, 2, 3, 4, 5, 6, 7, 8]\n";
+        folder.write("held.toml", format!("{}{pin}{collider}", support::SCENE));
+        let [free, held] = ["check free.toml", "check held.toml"].map(|call| text(&folder.call(call, 1).stdout));
+        assert!(free.contains("`c` with `k` at") && free.contains("frees them all"), "{free}");
+        assert!(held.contains("not freed") && held.contains("Untangling leaves"), "{held}");
+    }
+}
+
+#[test]
+fn damage_is_a_fault_and_odd_sizes_get_hints() {
+    let folder = Folder::new();
+    let square = "v 0 0 0\nv 65 0 0\nv 65 65 0\nv 0 65 0\nf 1 2 3\nf 1 3 4\n";
+    folder.write("big.obj", square);
+    folder.write("doubled.obj", format!("{square}f 3 2 1\n"));
+    folder.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+    for (call, status, words) in [
+        ("check big.obj", 0, "in cm it would be 0.65 m"),
+        ("check big.obj --units mm --thickness 0.08", 0, "more than 4 of the 5 edges"),
+        ("check doubled.obj --units cm", 1, "dropped 1 doubled face"),
+        ("check flat.obj", 1, "no face with an area"),
+    ] {
+        let report = text(&folder.call(call, status).stdout);
+        assert!(report.contains(words), "{call}: {report}");
+    }
+}
+
+#[test]
+fn wrong_calls_are_refused() {
+    let folder = Folder::new();
+    folder.write("poked.obj", POKED);
+    for (call, words) in [
+        ("check missing.obj", "missing.obj"),
+        ("check s.toml --units cm", "--set"),
+        ("check poked.obj --set fps=1", "--units"),
+        ("check poked.obj --thickness 0", "thickness"),
+        ("check poked.obj --out marks.gif", ".png or .obj"),
+        ("check poked.obj --out ./poked.obj", "being checked"),
+    ] {
+        let error = text(&folder.call(call, 2).stderr);
+        assert!(error.contains(words), "{call}: {error}");
+    }
+    assert_eq!(folder.read("poked.obj"), POKED.as_bytes());
+}
