@@ -57,7 +57,7 @@ fn damage_is_a_fault_and_odd_sizes_get_hints() {
     folder.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
     for (call, status, words) in [
         ("check big.obj", 0, "in cm it would be 0.65 m"),
-        ("check big.obj --units mm --thickness 0.08", 0, "more than 4 of the 5 edges"),
+        ("check big.obj --units mm --thickness 0.08", 0, "4 of the 5 edges are shorter"),
         ("check doubled.obj --units cm", 1, "dropped 1 doubled face"),
         ("check flat.obj", 1, "no face with an area"),
     ] {

@@ -140,7 +140,7 @@ fn units_hint(size: f64) -> Option<String> {
     if size < USUAL_SIZES.start {
         return Some(format!("it is only {:.3} mm across; are its units or scale too small?", size * 1000.0));
     }
-    let units = [("dm", 0.1), ("in", 0.0254), ("cm", 0.01), ("mm", 0.001)];
+    let units = [("dm", 0.1), ("inches", 0.0254), ("cm", 0.01), ("mm", 0.001)];
     let fitting = units.iter().filter(|(_, metres)| (0.2..2.5).contains(&(size * metres)));
     let readings: Vec<_> =
         fitting.map(|(unit, metres)| format!("; in {unit} it would be {:.2} m", size * metres)).collect();

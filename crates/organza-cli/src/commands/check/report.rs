@@ -89,7 +89,7 @@ impl fmt::Display for Object {
             writeln!(out, "  edges      {shortest} to {longest}, median {median}")?;
             if let Some(thickness) = self.thickness {
                 let (thickness, shorter) = (length(thickness), edges.shorter_than_thickness);
-                writeln!(out, "  thickness  {thickness}, more than {shorter} of the {} edges", edges.count)?;
+                writeln!(out, "  thickness  {thickness}; {shorter} of the {} edges are shorter", edges.count)?;
             }
         }
         self.hints.iter().try_for_each(|hint| writeln!(out, "  hint       {hint}"))
