@@ -72,15 +72,17 @@ fn is_moving_collider(vertex: u32) -> bool {
     return vertex >= step.cloth_vertices && vertices[vertex].margin > 0.0;
 }
 
-// Fills in the contact's force and stiffness. Returns whether it acts.
+// Fills in the contact's force and stiffness, and returns whether it acts. `gaps` are along its normal now and at the
+// start, then the least at the start. A contact that is the `same` as before may pull for one Newton step, which keeps
+// it from chattering; one whose normal has turned would tether what is sliding past.
 fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: vec4f, friction: f32, same: bool) -> bool {
     let gap = gaps.x;
     var pressing = carried.w;
     var rubbing = carried.w;
     if pressing == 0.0 {
-        // A new contact starts from its overlap if that is not new, or from a force that would slow one vertex.
+        // A new contact starts from the overlap that the last solve left, or from a force that would slow one vertex.
         let depth = clamp(skin.thickness - gap, 0.0, STIFFEST_IMPACT * skin.softness);
-        rubbing = min(force_at_gap(skin, max(gap, gaps.y)), CONTACTS_A_VERTEX * skin.touch_stiffness * depth);
+        rubbing = min(force_at_gap(skin, gaps.y), CONTACTS_A_VERTEX * skin.touch_stiffness * depth);
         pressing = max(rubbing, 0.5 * skin.touch_stiffness * depth);
     }
     let stiffness = stiffness_under_force(skin, pressing, step.stiffest);

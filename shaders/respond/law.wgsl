@@ -30,6 +30,12 @@ struct Skin {
     touch_stiffness: f32,
 }
 
+// Where two edges are nearest at an end of one, that vertex is repelled by the other's triangles already. Leaving
+// these out halves the contacts of a heap. A capsule has no triangles.
+fn repels_at(at: vec2f, edges: bool, core: f32) -> bool {
+    return !edges || core > 0.0 || all(abs(at - 0.5) < vec2f(0.5));
+}
+
 fn skin_of(thickness: f32, mass: f32, duration: f32) -> Skin {
     let h = min(duration, LONGEST_DURATION);
     return Skin(thickness, SOFTNESS * thickness, mass / (h * h));

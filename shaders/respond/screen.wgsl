@@ -15,10 +15,13 @@ fn is_suspect(pair: vec4u) -> bool {
     if pair_kind(pair) == VERTEX_PLANE {
         return dot(direction(face_normal(end)), end[0]) < core + CONTACT_RANGE * thickness;
     }
-    let normal = closest_on(end, pair_kind(pair) == EDGE_EDGE).normal;
+    let edges = pair_kind(pair) == EDGE_EDGE;
+    let closest = closest_on(end, edges);
+    let normal = closest.normal;
     let error = ERROR_ROUNDINGS * ROUNDING * dot(abs(normal), max(magnitudes(start), magnitudes(end)));
     let clearances = vec2f(least(normal * start), least(normal * end)) - core * (1.0 + 16.0 * ROUNDING) - error;
-    return clearances.y <= CONTACT_RANGE * thickness || clearances.x <= LEAST_GAP * thickness;
+    let near = clearances.y <= CONTACT_RANGE * thickness && repels_at(closest.at, edges, core);
+    return near || min(clearances.x, clearances.y) <= LEAST_GAP * thickness;
 }
 
 @compute @workgroup_size(GROUP_SIZE)

@@ -24,7 +24,7 @@ const LEAST_PROGRESS = vec2f(0.15, 0.25);
 const NEGLIGIBLE = vec2f(0.01, 0.3);
 // The imbalance that may be left: this, and a share of the error that Newton's method has yet to remove.
 const IMBALANCE_ALLOWED = 3.0f;
-const IMBALANCE_PER_ERROR = 0.6f;
+const IMBALANCE_PER_ERROR = 0.5f;
 // The first few iterations only mend what is local, and cost less than another linearisation would.
 const LEAST_ITERATIONS = 8u;
 

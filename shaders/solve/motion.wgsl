@@ -18,8 +18,11 @@ const HORIZON_SUBSTEPS = 8.0f;
 
 // Gravity is in the first guess only where cloth is in free fall. With it everywhere a loose solve leaves cloth limp,
 // and with it nowhere, slow to fall. Repeating any other acceleration would feed the solve's errors back as energy.
-fn falling_share(acceleration: vec3f) -> f32 {
-    return 1.0 - smoothstep(0.1, 0.25, distance(acceleration, step.gravity) / max(length(step.gravity), 1e-6));
+// It takes a close match to count as falling, and a clear one to stop, since a disturbance nearby blurs the match.
+fn falling_share(acceleration: vec3f, was_falling: f32) -> f32 {
+    let mismatch = distance(acceleration, step.gravity) / max(length(step.gravity), 1e-6);
+    let band = mix(vec2f(0.1, 0.25), vec2f(0.4, 0.8), was_falling);
+    return 1.0 - smoothstep(band.x, band.y, mismatch);
 }
 
 // Writes the first guess of each shift, and moves pins and colliders.
@@ -115,7 +118,7 @@ fn commit(@builtin(global_invocation_id) thread: vec3u) {
         status.tube_age += step.duration;
     }
     let velocity = vertices[index].shift / step.duration;
-    motions[index].falling = falling_share((velocity - motions[index].velocity) / step.duration);
+    motions[index].falling = falling_share((velocity - motions[index].velocity) / step.duration, motions[index].falling);
     motions[index].velocity = velocity;
     vertices[index].start = vertices[index].end;
 }

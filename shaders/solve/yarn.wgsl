@@ -11,8 +11,9 @@ struct Yarn {
 // The compressive strain and the shear at which jamming has doubled the stress. It keeps triangles from collapsing.
 const JAMMED_STRAIN = 0.25f;
 const JAMMED_SHEAR = 0.6f;
-// Newton's method sees the stiffness fade over this much strain, or it would leap to and fro across the kink.
-const BUCKLING_BLUR = 0.006f;
+// Newton's method would leap to and fro across the kink. So it sees a buckled yarn as just so stiff that a pull of this
+// share of the buckled stiffness straightens it, which is about the weight of a metre of the cloth.
+const STRAIGHTENING_PULL = 0.1f;
 
 fn yarn_stress(yarn: Yarn, strain: f32) -> f32 {
     let buckled = min(strain + yarn.buckling_strain, 0.0);
@@ -23,8 +24,8 @@ fn yarn_stress(yarn: Yarn, strain: f32) -> f32 {
 fn yarn_tangent(yarn: Yarn, strain: f32) -> f32 {
     let buckled = min(strain + yarn.buckling_strain, 0.0);
     let jam = buckled / JAMMED_STRAIN;
-    let blur = buckled / BUCKLING_BLUR;
-    return mix(yarn.buckled_stiffness * (1.0 + 3.0 * jam * jam), yarn.stiffness, 1.0 / (1.0 + blur * blur));
+    let pull = STRAIGHTENING_PULL * yarn.buckled_stiffness;
+    return mix(yarn.buckled_stiffness * (1.0 + 3.0 * jam * jam), yarn.stiffness, pull / (pull - buckled * yarn.stiffness));
 }
 
 fn shear_stress(stiffness: f32, shear: f32) -> f32 {

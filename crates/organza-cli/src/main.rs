@@ -1,5 +1,6 @@
 //! The `organza` command.
 
+mod affinity;
 mod commands;
 mod console;
 mod failure;

@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::Args;
 use organza::{Gpu, Scene};
 
+use crate::affinity::spreading_threads;
 use crate::failure::Result;
 
 #[derive(Args)]
@@ -40,7 +41,8 @@ pub struct AdapterOption {
 
 impl AdapterOption {
     pub fn open(&self) -> Result<Gpu> {
-        let gpu = self.adapter.as_deref().map_or_else(Gpu::new, Gpu::with_adapter)?;
+        let open = || self.adapter.as_deref().map_or_else(Gpu::new, Gpu::with_adapter);
+        let gpu = spreading_threads(open, |gpu| gpu.as_ref().is_ok_and(|gpu| gpu.adapter().software))?;
         Ok(gpu.with_memory_limit(self.max_memory.unwrap_or(u64::MAX)))
     }
 }

@@ -33,7 +33,7 @@ impl BroadPhase {
         let guess = |per_face: f64| (per_face * room * faces.free as f64) as usize + 1;
         Self::reserve_entries(workspace, guess(5.0).min(Workspace::BINDING_LIMIT / size_of::<sort::Entry>()))?;
         workspace
-            .allocate::<FacePair>("face_pairs", guess(24.0).min(Workspace::BINDING_LIMIT / size_of::<FacePair>()))?;
+            .allocate::<FacePair>("face_pairs", guess(64.0).min(Workspace::BINDING_LIMIT / size_of::<FacePair>()))?;
         let axis_bits = if faces.free <= SHORT_KEY_FACES { 6 } else { 9 };
         let settings = Broad { free_faces: faces.free as u32, faces: count as u32, axis_bits, batches: 1, ..settings };
         Ok(Self { settings })

@@ -46,10 +46,12 @@ impl Collisions {
         for [_, _, spans] in SETS {
             workspace.allocate::<Span>(spans, cloth_vertices)?;
         }
-        let guess =
-            |per_vertex: f64| (room * (per_vertex * cloth_vertices as f64).min(400_000.0 * per_vertex)) as usize;
-        Self::reserve_pairs(workspace, guess(8.0))?;
-        Self::reserve_contacts(workspace, guess(1.0))?;
+        // Small scenes can afford room for a heap, which spares replays.
+        let guess = |per_vertex: usize, ample: usize| {
+            (room * (per_vertex * cloth_vertices).max(ample.min(8 * per_vertex * cloth_vertices)) as f64) as usize
+        };
+        Self::reserve_pairs(workspace, guess(8, 400_000).min(Workspace::BINDING_LIMIT / size_of::<Pair>()))?;
+        Self::reserve_contacts(workspace, guess(1, 20_000).min(Workspace::BINDING_LIMIT / size_of::<Contact>() / 4))?;
         let (vertices, cloth_vertices) = (model.vertices.len() as u32, cloth_vertices as u32);
         let collisions = Self { broad, detection, vertices, cloth_vertices, committed: 0, latest: 0 };
         collisions.bind_latest(workspace, ["contacts", "links", "spans"]);

@@ -20,8 +20,8 @@ const BYTES_PER_TRIANGLE: usize = 1500;
 /// The origin moves in steps of this many metres, so that it stays put for a scene near the world's.
 const ORIGIN_STEP: f64 = 4.0;
 /// A flat grid's nearest elements are 0.71 edges apart. Two margins and a thickness stay below this, so that flat
-/// cloth has no candidates.
-const CLEAR_SHARE: f64 = 0.64;
+/// cloth has no candidates. Wider margins would save a few rebuilds, and cost a heap more than that in pairs.
+const CLEAR_SHARE: f64 = 0.52;
 /// `REST_DISTANCE_SHARE` in WGSL. Here it bears only on speed.
 const THICK_SHARE: f64 = 0.3;
 

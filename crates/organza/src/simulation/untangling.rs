@@ -14,6 +14,8 @@ use crate::model::Model;
 /// Rounds of pushing at the start, and at each later try.
 const FIRST_ROUNDS: usize = 400;
 const LATER_ROUNDS: usize = 40;
+/// The furthest that a later try may move a vertex, in margins: about half an edge.
+const LATER_REACH: f32 = 2.0;
 /// The most steps between tries at what has not come free.
 const LONGEST_WAIT: u32 = 64;
 
@@ -101,8 +103,13 @@ impl Simulation {
             return Ok(());
         }
         let mut vertices = self.read_all::<Vertex>("vertices")?;
-        let untangled = self.surfaces.untangle(&mut vertices, LATER_ROUNDS);
-        if untangled.moved > 0 {
+        let mut untangled = self.surfaces.untangle(&mut vertices, LATER_ROUNDS);
+        // A long way out is the wrong way: the short one will open when the collider withdraws.
+        let reach = LATER_REACH * vertices.iter().map(|vertex| vertex.margin).fold(0.0, f32::max);
+        if untangled.farthest > reach.into() {
+            vertices = self.read_all("vertices")?;
+            untangled = self.surfaces.untangle(&mut vertices, 0);
+        } else if untangled.moved > 0 {
             self.workspace.write("vertices", 0, &vertices)?;
         }
         let interval = self.untangling.interval;
