@@ -47,13 +47,21 @@ pub const MODULES: &[Module] = modules![
     ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/control.wgsl"],
     ["respond/plan.wgsl"],
     ["broad/types.wgsl", "narrow/crossing.wgsl", "respond/mark_crossings.wgsl"],
-    ["narrow/gap.wgsl", "narrow/cubic.wgsl", "narrow/advance.wgsl", "respond/law.wgsl", "respond/screen.wgsl"],
+    [
+        "narrow/gap.wgsl",
+        "narrow/cubic.wgsl",
+        "narrow/advance.wgsl",
+        "respond/law.wgsl",
+        "respond/pair_points.wgsl",
+        "respond/screen.wgsl"
+    ],
     [
         "narrow/gap.wgsl",
         "narrow/cubic.wgsl",
         "narrow/advance.wgsl",
         "respond/law.wgsl",
         "respond/meeting.wgsl",
+        "respond/pair_points.wgsl",
         "respond/contacts.wgsl"
     ],
     ["respond/links.wgsl"],

@@ -39,12 +39,16 @@ fn pairs_within(table: vec3u) -> u32 {
         | (bits_of(edge_rows == vec3u(7u)) << 15u) | (b_edges << 18u);
 }
 
+// The bits of a's corners and edges against face b.
+fn owned_against_face(a: Face, b: Face) -> u32 {
+    let owned = (a.flags & 7u) | (((a.flags >> OWNED_EDGES_SHIFT) & 7u) << 15u);
+    return select(0u, owned, (b.flags & FACE_IS_TRIANGLE) != 0u);
+}
+
 // The owned pairs that share no vertex and have something free to move.
 fn eligible_pairs(a: Face, b: Face) -> u32 {
     let a_edges = (vec3u(a.flags) >> (vec3u(0u, 1u, 2u) + OWNED_EDGES_SHIFT)) & vec3u(1u);
     let edges = (a_edges * ((b.flags >> OWNED_EDGES_SHIFT) & 7u)) << vec3u(6u, 9u, 12u);
-    let a_owned = select(0u, (a.flags & 7u) | ((a.flags & (7u << OWNED_EDGES_SHIFT)) << 12u), (b.flags & FACE_IS_TRIANGLE) != 0u);
-    let b_owned = select(0u, (b.flags & 7u) | ((b.flags & (7u << OWNED_EDGES_SHIFT)) << 12u), (a.flags & FACE_IS_TRIANGLE) != 0u);
     let distinct = vec3u(
         bits_of(b.corners != a.corners.xxx),
         bits_of(b.corners != a.corners.yyy),
@@ -52,7 +56,7 @@ fn eligible_pairs(a: Face, b: Face) -> u32 {
     );
     let a_fixed = (vec3u(~a.flags) >> (vec3u(0u, 1u, 2u) + FREE_CORNERS_SHIFT)) & vec3u(1u);
     let both_fixed = a_fixed * ((~b.flags >> FREE_CORNERS_SHIFT) & 7u);
-    let owned = a_owned | (b_owned << 3u) | edges.x | edges.y | edges.z;
+    let owned = owned_against_face(a, b) | (owned_against_face(b, a) << 3u) | edges.x | edges.y | edges.z;
     return broad.wanted & owned & pairs_within(distinct) & ~pairs_within(both_fixed);
 }
 

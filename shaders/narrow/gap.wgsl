@@ -90,8 +90,14 @@ fn nearer(a: SidePoint, b: SidePoint) -> SidePoint {
 fn closest_on(c: Polygon, edges: bool) -> Closest {
     let third = vec2f(select(0.0, 1.0, edges), 1.0);
     let rim = nearer(
-        nearer(closest_on_side(c[0], c[1], vec2f(0.0), vec2f(1.0, 0.0)), closest_on_side(c[1], c[2], vec2f(1.0, 0.0), third)),
-        nearer(closest_on_side(c[2], c[3], third, vec2f(0.0, 1.0)), closest_on_side(c[3], c[0], vec2f(0.0, 1.0), vec2f(0.0))),
+        nearer(
+            closest_on_side(c[0], c[1], vec2f(0.0), vec2f(1.0, 0.0)),
+            closest_on_side(c[1], c[2], vec2f(1.0, 0.0), third),
+        ),
+        nearer(
+            closest_on_side(c[2], c[3], third, vec2f(0.0, 1.0)),
+            closest_on_side(c[3], c[0], vec2f(0.0, 1.0), vec2f(0.0)),
+        ),
     );
     // Projecting twice keeps the normal square to the side when the gap is only a few roundings of its length.
     let offset = rim.offset - rim.side * (dot(rim.offset, rim.side) / max(dot(rim.side, rim.side), TINY));

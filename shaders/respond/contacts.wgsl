@@ -12,6 +12,11 @@
 // The number of links at each vertex so far.
 @group(0) @binding(9) var<storage, read_write> tallies: array<atomic<u32>>;
 
+// The cosine of the most that a normal may turn while its contact counts as the same.
+const UNTURNED = 1.0f - 0.0003f;
+// Pins and colliders alone decide a gap whose free vertices have less weight than this.
+const LEAST_LEVERAGE = 0.01f;
+
 // The pair's contact in the last search, or NONE. `vertex` is one of its free vertices.
 fn find_earlier(pair: vec4u, vertex: u32) -> u32 {
     let key = key_of(pair);
@@ -54,7 +59,7 @@ fn thickness_of(pair: vec4u) -> f32 {
     if vertices[v.x].object != vertices[v.w].object {
         return thickness;
     }
-    let rest = polygon_of(Points(vertices[v.x].rest, vertices[v.y].rest, vertices[v.z].rest, vertices[v.w].rest), pair);
+    let rest = polygon_at_rest(pair);
     let corners = least(vec4f(length(rest[0]), length(rest[1]), length(rest[2]), length(rest[3])));
     let bound = min(thickness, REST_DISTANCE_SHARE * corners);
     // Beside an obtuse triangle, elements are much nearer than their corners.
@@ -75,7 +80,14 @@ fn is_moving_collider(vertex: u32) -> bool {
 // Fills in the contact's force and stiffness, and returns whether it acts. `gaps` are along its normal now and at the
 // start, then the least at the start. A contact that is the `same` as before may pull for one Newton step, which keeps
 // it from chattering; one whose normal has turned would tether what is sliding past.
-fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: vec4f, friction: f32, same: bool) -> bool {
+fn apply_law(
+    contact: ptr<function, Contact>,
+    skin: Skin,
+    gaps: vec3f,
+    carried: vec4f,
+    friction: f32,
+    same: bool,
+) -> bool {
     let gap = gaps.x;
     var pressing = carried.w;
     var rubbing = carried.w;
@@ -89,7 +101,8 @@ fn apply_law(contact: ptr<function, Contact>, skin: Skin, gaps: vec3f, carried: 
     let pressure = pressing + stiffness * (gap_under_force(skin, pressing, gaps.z, step.duration) - gap);
     let normal = (*contact).normal;
     let slip = (*contact).moved - normal * dot(normal, (*contact).moved);
-    let rub = friction_force(friction * rubbing, carried.xyz - normal * dot(normal, carried.xyz), slip, step.duration, stiffness);
+    let held = carried.xyz - normal * dot(normal, carried.xyz);
+    let rub = friction_force(friction * rubbing, held, slip, step.duration, stiffness);
     let acts = (gap < skin.thickness && pressure > 0.0) || (carried.w > 0.0 && same);
     if acts {
         (*contact).stiffness = stiffness;
@@ -128,7 +141,12 @@ fn record(found: Contact, masses: vec4f) {
     if slot < arrayLength(&contacts) {
         let v = pair_vertices(found.pair);
         var contact = found;
-        contact.arrivals = vec4u(arrive(v.x, masses.x), arrive(v.y, masses.y), arrive(v.z, masses.z), arrive(v.w, masses.w));
+        contact.arrivals = vec4u(
+            arrive(v.x, masses.x),
+            arrive(v.y, masses.y),
+            arrive(v.z, masses.z),
+            arrive(v.w, masses.w),
+        );
         contacts[slot] = contact;
     }
 }
@@ -153,8 +171,8 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     }
     let v = pair_vertices(pair);
     let edges = pair_kind(pair) == EDGE_EDGE;
-    let start = polygon_of(Points(vertices[v.x].start, vertices[v.y].start, vertices[v.z].start, vertices[v.w].start), pair);
-    let end = polygon_of(Points(vertices[v.x].end, vertices[v.y].end, vertices[v.z].end, vertices[v.w].end), pair);
+    let start = polygon_at_start(pair);
+    let end = polygon_at_end(pair);
     let core = vertices[v.x].core + vertices[v.w].core;
     let thickness = thickness_of(pair);
     let at_crossing = is_at_crossing(v);
@@ -174,7 +192,11 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
 
     let masses = vec4f(vertices[v.x].mass, vertices[v.y].mass, vertices[v.z].mass, vertices[v.w].mass);
     let shifts = Points(vertices[v.x].shift, vertices[v.y].shift, vertices[v.z].shift, vertices[v.w].shift);
-    var contact = Contact(pair, vec4u(NONE), weights_at(meeting.at, edges), meeting.normal, 0.0, vec3f(0.0), 0.0, vec3f(0.0), meeting.flags, 0.0, vec2f(0.0), vec4f(0.0));
+    var contact: Contact;
+    contact.pair = pair;
+    contact.weights = weights_at(meeting.at, edges);
+    contact.normal = meeting.normal;
+    contact.flags = meeting.flags;
     if retained {
         contact.weights = earlier_contacts[earlier].weights;
         contact.normal = earlier_contacts[earlier].normal;
@@ -190,14 +212,17 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     contact.shortfall = min(4.0 * LEAST_GAP * thickness, max(meeting.start_gap, 2.0 * LEAST_GAP * thickness)) - gap;
 
     let lightest = least(select(vec4f(1e30), masses, masses != vec4f(0.0)));
-    let skin = skin_of(thickness, lightest * select(1.0, CONTACTS_A_VERTEX, pair_kind(pair) == VERTEX_PLANE), step.duration);
+    let mass = lightest * select(1.0, CONTACTS_A_VERTEX, pair_kind(pair) == VERTEX_PLANE);
+    let skin = skin_of(thickness, mass, step.duration);
     let friction = vertices[v.x].friction_root * vertices[v.w].friction_root;
     let gaps = vec3f(gap, gap_at_start, meeting.start_gap);
-    // Pins and colliders alone decide a gap whose free vertices have next to no weight.
     let leverage = dot(abs(contact.weights), sign(masses));
-    let acts = leverage > 0.01 && !exempt && apply_law(&contact, skin, gaps, carried_force(earlier, shifts), friction, earlier != NONE && dot(earlier_contacts[earlier].normal, contact.normal) > 1.0 - 0.0003);
+    let same = earlier != NONE && dot(earlier_contacts[earlier].normal, contact.normal) > UNTURNED;
+    let carried = carried_force(earlier, shifts);
+    let acts = leverage > LEAST_LEVERAGE && !exempt && apply_law(&contact, skin, gaps, carried, friction, same);
     if acts {
-        contact.rocking = max(vec2f(dot(contact.force, contact.normal)), contact.rocking) * rocking_per_force(end, edges, core);
+        let pressure = max(vec2f(dot(contact.force, contact.normal)), contact.rocking);
+        contact.rocking = pressure * rocking_per_force(end, edges, core);
     }
     if acts || (contact.flags & (CONTACT_HIT | CONTACT_TOUCHING)) != 0u {
         record(contact, masses);

@@ -53,7 +53,13 @@ fn meet_elements(start: Polygon, end: Polygon, edges: bool, core: f32, thickness
     let near = after.distance - core < CONTACT_RANGE * thickness;
     let came_from = dot(after.normal, point_at(start, after.at));
     // A pair that has changed sides without a hit has passed by, and must not be pushed on.
-    var meeting = Meeting(near && came_from > 0.0 && repels_at(after.at, edges, core), 0u, after.at, after.normal, start_gap);
+    var meeting = Meeting(
+        near && came_from > 0.0 && repels_at(after.at, edges, core),
+        0u,
+        after.at,
+        after.normal,
+        start_gap,
+    );
     if touching {
         meeting.found = near && repels_at(after.at, edges, core);
         meeting.flags = CONTACT_TOUCHING;

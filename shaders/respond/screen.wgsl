@@ -8,8 +8,8 @@
 
 fn is_suspect(pair: vec4u) -> bool {
     let v = pair_vertices(pair);
-    let end = polygon_of(Points(vertices[v.x].end, vertices[v.y].end, vertices[v.z].end, vertices[v.w].end), pair);
-    let start = polygon_of(Points(vertices[v.x].start, vertices[v.y].start, vertices[v.z].start, vertices[v.w].start), pair);
+    let end = polygon_at_end(pair);
+    let start = polygon_at_start(pair);
     let core = vertices[v.x].core + vertices[v.w].core;
     let thickness = vertices[v.x].skin + vertices[v.w].skin;
     if pair_kind(pair) == VERTEX_PLANE {

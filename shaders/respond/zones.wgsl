@@ -59,7 +59,12 @@ fn hook_zones(@builtin(global_invocation_id) thread: vec3u) {
     }
     let v = pair_vertices(contacts[index].pair);
     let free = contacts[index].arrivals != vec4u(NONE);
-    let roots = vec4u(root_if_free(v.x, free.x), root_if_free(v.y, free.y), root_if_free(v.z, free.z), root_if_free(v.w, free.w));
+    let roots = vec4u(
+        root_if_free(v.x, free.x),
+        root_if_free(v.y, free.y),
+        root_if_free(v.z, free.z),
+        root_if_free(v.w, free.w),
+    );
     let root = lowest(roots);
     var changed = false;
     for (var i = 0u; i < 4u; i++) {

@@ -118,7 +118,8 @@ fn commit(@builtin(global_invocation_id) thread: vec3u) {
         status.tube_age += step.duration;
     }
     let velocity = vertices[index].shift / step.duration;
-    motions[index].falling = falling_share((velocity - motions[index].velocity) / step.duration, motions[index].falling);
+    let acceleration = (velocity - motions[index].velocity) / step.duration;
+    motions[index].falling = falling_share(acceleration, motions[index].falling);
     motions[index].velocity = velocity;
     vertices[index].start = vertices[index].end;
 }

@@ -68,7 +68,9 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         let residual = total_vector(RESIDUAL);
         // Rounding in a sum of large terms of both signs must not take the block below the inertia.
         let diagonal = max(total_vector(DIAGONAL), vec3f(totals[INERTIA]));
-        let coarse = symmetric_inverse(plus_scaled(Symmetric(), Symmetric(diagonal, total_vector(OFF_DIAGONAL)), 1.0 / COARSE_WEIGHT));
+        let coarse = symmetric_inverse(
+            plus_scaled(Symmetric(), Symmetric(diagonal, total_vector(OFF_DIAGONAL)), 1.0 / COARSE_WEIGHT),
+        );
         let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
         aggregates[aggregate] = Aggregate(
             residual, error, none, 0.0, none, totals[INERTIA],

@@ -55,7 +55,12 @@ fn stresses_of(triangle: Triangle, strains: vec3f) -> vec3f {
 }
 
 fn restraint_of(triangle: Triangle, carried: vec2f, strains: vec2f) -> Restraining {
-    return restraining(triangle.strain_limit, vec2f(triangle.warp.stiffness, triangle.weft.stiffness), carried, strains);
+    return restraining(
+        triangle.strain_limit,
+        vec2f(triangle.warp.stiffness, triangle.weft.stiffness),
+        carried,
+        strains,
+    );
 }
 
 fn starts_of(corners: vec3u) -> mat2x3f {

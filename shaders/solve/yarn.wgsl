@@ -25,7 +25,11 @@ fn yarn_tangent(yarn: Yarn, strain: f32) -> f32 {
     let buckled = min(strain + yarn.buckling_strain, 0.0);
     let jam = buckled / JAMMED_STRAIN;
     let pull = STRAIGHTENING_PULL * yarn.buckled_stiffness;
-    return mix(yarn.buckled_stiffness * (1.0 + 3.0 * jam * jam), yarn.stiffness, pull / (pull - buckled * yarn.stiffness));
+    return mix(
+        yarn.buckled_stiffness * (1.0 + 3.0 * jam * jam),
+        yarn.stiffness,
+        pull / (pull - buckled * yarn.stiffness),
+    );
 }
 
 fn shear_stress(stiffness: f32, shear: f32) -> f32 {
@@ -43,5 +47,6 @@ fn tensile_part(stress: vec3f) -> vec3f {
     let radius = length(vec2f(half_difference, stress.z));
     let principal = max(vec2f(mean + radius, mean - radius), vec2f(0.0));
     let share = (principal.x - principal.y) / max(2.0 * radius, TINY);
-    return vec3f(vec2f(0.5 * (principal.x + principal.y)), 0.0) + share * vec3f(half_difference, -half_difference, stress.z);
+    let deviation = vec3f(half_difference, -half_difference, stress.z);
+    return vec3f(vec2f(0.5 * (principal.x + principal.y)), 0.0) + share * deviation;
 }

@@ -152,3 +152,21 @@ fn air_gives_drag_and_lift() {
     let film = Film::of(&kite, 6);
     assert!(film.mean(6, 0, 1) > 2.0 * film.mean(6, 0, 0) && film.mean(6, 0, 0) > 0.005);
 }
+
+#[test]
+fn a_very_stiff_strip_sags_by_its_due_and_gains_no_energy() {
+    // At gamma 0.1 the tip drops 0.0125 lengths; released from level, it can overshoot by as much again.
+    let step = 0.1 / 20.25;
+    let pins = (0..3).flat_map(|row| [row * 22, row * 22 + 1]);
+    let strip = sheet([21.0 * step, 2.0 * step], [22, 3]).fabric(plain().bend([0.2 * G * 0.01; 2])).thickness(0.0003);
+    let film = Film::of(&scene([strip.pin(Pin::vertices(pins))], []), 40);
+    assert!((0..=40).all(|frame| film.least(frame, 0, 1) > -0.0025));
+    assert_near(film.least(40, 0, 1), -0.00125, 0.00015);
+}
+
+#[test]
+fn cloth_that_crumples_below_does_not_slow_its_fall_above() {
+    let strip = sheet([0.2, 1.5], [12, 72]).rotation([85.0, 0.0, 0.0]).position([0.0, 0.8, 0.0]);
+    let film = Film::clean(&scene([strip], [floor()]), 24);
+    assert_near((film.most(0, 0, 1) - film.most(24, 0, 1)) / (G * 0.4 * 0.4 / 2.0), 0.99, 0.04);
+}
