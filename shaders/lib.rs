@@ -39,6 +39,7 @@ pub const MODULES: &[Module] = modules![
         "narrow/detect.wgsl"
     ],
     ["solve/types.wgsl", "solve/motion.wgsl"],
+    ["solve/skin.wgsl"],
     ["solve/bending.wgsl"],
     ["solve/types.wgsl", "solve/yarn.wgsl", "solve/strain_limit.wgsl", "solve/air.wgsl", "solve/triangles.wgsl"],
     ["solve/types.wgsl", "solve/assemble.wgsl"],
@@ -62,8 +63,11 @@ pub const MODULES: &[Module] = modules![
         "respond/law.wgsl",
         "respond/meeting.wgsl",
         "respond/pair_points.wgsl",
+        "respond/record.wgsl",
         "respond/contacts.wgsl"
     ],
+    ["respond/record.wgsl", "respond/ties.wgsl"],
+    ["respond/balls.wgsl"],
     ["respond/links.wgsl"],
     ["respond/impulses.wgsl"],
     ["respond/zones.wgsl"],

@@ -45,10 +45,15 @@ fn owned_against_face(a: Face, b: Face) -> u32 {
     return select(0u, owned, (b.flags & FACE_IS_TRIANGLE) != 0u);
 }
 
+fn owned_edges(face: Face, other: Face) -> u32 {
+    let as_sphere = (face.flags & FACE_IS_SPHERE) != 0u && (other.flags & FACE_IS_TRIANGLE) == 0u;
+    return ((face.flags >> OWNED_EDGES_SHIFT) & 7u) | u32(as_sphere);
+}
+
 // The owned pairs that share no vertex and have something free to move.
 fn eligible_pairs(a: Face, b: Face) -> u32 {
-    let a_edges = (vec3u(a.flags) >> (vec3u(0u, 1u, 2u) + OWNED_EDGES_SHIFT)) & vec3u(1u);
-    let edges = (a_edges * ((b.flags >> OWNED_EDGES_SHIFT) & 7u)) << vec3u(6u, 9u, 12u);
+    let a_edges = (vec3u(owned_edges(a, b)) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
+    let edges = (a_edges * owned_edges(b, a)) << vec3u(6u, 9u, 12u);
     let distinct = vec3u(
         bits_of(b.corners != a.corners.xxx),
         bits_of(b.corners != a.corners.yyy),

@@ -4,13 +4,15 @@
 // pair of elements arises from one pair of faces alone. A lone vertex or edge is a face with repeated corners.
 struct Face {
     corners: vec3u,
-    // Three bits each: owned corners, owned edges (corner i to i + 1), free corners. Then FACE_IS_TRIANGLE.
+    // Three bits each: owned corners, owned edges (corner i to i + 1), free corners. Then the two flags below.
     flags: u32,
 }
 
 const OWNED_EDGES_SHIFT = 3u;
 const FREE_CORNERS_SHIFT = 6u;
 const FACE_IS_TRIANGLE = 512u;
+// It meets other spheres and capsules as an edge of no length.
+const FACE_IS_SPHERE = 1024u;
 
 struct Broad {
     // Faces with a free corner come first. Two of the others never pair.

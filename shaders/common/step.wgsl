@@ -11,8 +11,12 @@ struct Step {
     tolerance: f32,
     // Nonzero to sweep pairs through the substep; zero to look only at its end.
     continuous: u32,
-    // Vertices from here on belong to colliders.
+    // The vertices of cloth come first, then from here those of balls, then from `cloth_vertices` those of colliders.
+    first_ball: u32,
     cloth_vertices: u32,
     // The largest stretch stiffness of any cloth, N/m.
     stiffest: f32,
+    // Nonzero while seams are being sewn, and the share of their gaps that is still open.
+    sewing: u32,
+    seam_opening: f32,
 }

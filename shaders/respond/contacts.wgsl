@@ -120,35 +120,8 @@ fn rocking_per_force(c: Polygon, edges: bool, core: f32) -> vec2f {
     let sides = vec2f(distance(c[0], c[1]), distance(c[0], c[3]));
     let height = length(face_normal(c)) / max(max(sides.x, sides.y), max(distance(c[1], c[3]), TINY));
     let widths = max(select(vec2f(1e9, height), sides, edges), vec2f(0.1 * max(sides.x, sides.y) + 1e-9));
-    return (1.5 * core / widths + 2.0) / widths;
-}
-
-fn arrive(vertex: u32, mass: f32) -> u32 {
-    if mass == 0.0 {
-        return NONE;
-    }
-    return atomicAdd(&tallies[vertex], 1u);
-}
-
-fn record(found: Contact, masses: vec4f) {
-    if (found.flags & CONTACT_HIT) != 0u {
-        atomicAdd(&status.hits, 1u);
-    }
-    if (found.flags & CONTACT_TOUCHING) != 0u {
-        atomicAdd(&status.touching, 1u);
-    }
-    let slot = atomicAdd(&status.contacts, 1u);
-    if slot < arrayLength(&contacts) {
-        let v = pair_vertices(found.pair);
-        var contact = found;
-        contact.arrivals = vec4u(
-            arrive(v.x, masses.x),
-            arrive(v.y, masses.y),
-            arrive(v.z, masses.z),
-            arrive(v.w, masses.w),
-        );
-        contacts[slot] = contact;
-    }
+    // Two spheres have nothing to tilt.
+    return select((1.5 * core / widths + 2.0) / widths, vec2f(0.0), all(sides == vec2f(0.0)));
 }
 
 // Runs over the suspects, then over the last search's contacts. One that CCD found stays for the substep even if the

@@ -5,7 +5,7 @@
 @group(0) @binding(2) var<storage, read> contacts: array<Contact>;
 @group(0) @binding(3) var<storage, read_write> tallies: array<u32>;
 @group(0) @binding(4) var<storage, read_write> spans: array<Span>;
-// (key, contact), in the order of arrival.
+// (key, 4 × contact + corner), in the order of arrival.
 @group(0) @binding(5) var<storage, read_write> arrived_links: array<vec2u>;
 @group(0) @binding(6) var<storage, read_write> links: array<Link>;
 
@@ -34,7 +34,7 @@ fn file_links(@builtin(global_invocation_id) thread: vec3u) {
     let arrival = contacts[contact].arrivals[index % 4u];
     if arrival != NONE {
         let pair = contacts[contact].pair;
-        arrived_links[spans[corner_of(pair_vertices(pair), index)].first + arrival] = vec2u(key_of(pair), contact);
+        arrived_links[spans[corner_of(pair_vertices(pair), index)].first + arrival] = vec2u(key_of(pair), index);
     }
 }
 
@@ -73,7 +73,10 @@ fn rank_links(@builtin(global_invocation_id) thread: vec3u) {
     }
     if ties > 1u {
         for (var i = span.first; i < end; i++) {
-            place += u32(arrived_links[i].x == key && comes_before(contacts[arrived_links[i].y].pair, pair));
+            // A sphere is both ends of its edge, and so has two links to one contact.
+            let other = arrived_links[i].y;
+            let before = select(comes_before(contacts[other / 4u].pair, pair), other < index, other / 4u == contact);
+            place += u32(arrived_links[i].x == key && before);
         }
     }
     let weights = contacts[contact].weights;

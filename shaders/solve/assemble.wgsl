@@ -33,6 +33,9 @@ struct Side {
 // For each vertex where its corners begin, then those corners.
 @group(0) @binding(12) var<storage, read> fans: array<u32>;
 
+// Cloth that is being sewn has no weight, and this much drag, 1/s.
+const SEWING_DAMPING = 10.0f;
+
 fn coupling(t: Tangent, a: vec2f, b: vec2f) -> mat3x3f {
     let tension = dot(t.tension, vec3f(a * b, a.x * b.y + a.y * b.x));
     return outer(t.warp, t.warp * (t.warp_stiffness * a.x * b.x))
@@ -79,8 +82,9 @@ fn gather_elements(@builtin(global_invocation_id) thread: vec3u) {
     let row = rows[index];
     let shift = vertices[index].shift;
     let h = step.duration;
-    let drag = mass * step.linear_damping / h;
-    var force = mass * (step.gravity + (motions[index].velocity - shift / h) / h) - drag * shift;
+    let sewing = f32(step.sewing & motions[index].sewn);
+    let drag = mass * (step.linear_damping + sewing * SEWING_DAMPING) / h;
+    var force = mass * ((1.0 - sewing) * step.gravity + (motions[index].velocity - shift / h) / h) - drag * shift;
     var inertia = mass / (h * h) + drag;
     let fan_end = fans[index + 1u];
     for (var i = fans[index]; i < fan_end; i++) {

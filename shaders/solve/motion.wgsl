@@ -5,7 +5,7 @@
 @group(0) @binding(2) var<storage, read_write> status: Status;
 @group(0) @binding(3) var<storage, read_write> vertices: array<Vertex>;
 @group(0) @binding(4) var<storage, read_write> motions: array<Motion>;
-// Where each keyframed pin or collider is at the end of the substep.
+// Where each pin, collider and ball is to be at the end of the substep.
 @group(0) @binding(5) var<storage, read> drivers: array<mat4x4f>;
 @group(0) @binding(6) var<storage, read_write> tubes: array<Tube>;
 @group(0) @binding(7) var<storage, read_write> positions: array<vec4f>;
@@ -41,12 +41,16 @@ fn predict(@builtin(global_invocation_id) thread: vec3u) {
     }
     vertices[index].crossed = 0u;
     let motion = motions[index];
-    if vertices[index].mass != 0.0 {
-        vertices[index].shift = step.duration * (motion.velocity + step.duration * motion.falling * step.gravity);
-    } else if motion.driver != NONE {
+    let h = step.duration;
+    if motion.driver != NONE {
         let end = (drivers[motion.driver] * vec4f(vertices[index].rest, 1.0)).xyz;
+        let shift = end - vertices[index].start;
         vertices[index].end = end;
-        vertices[index].shift = end - vertices[index].start;
+        vertices[index].shift = shift;
+        // A ball gets the velocity that takes it there unless something is in its way.
+        motions[index].velocity = shift * (1.0 / h + step.linear_damping) - h * step.gravity;
+    } else if vertices[index].mass != 0.0 {
+        vertices[index].shift = h * (motion.velocity + h * motion.falling * step.gravity);
     }
 }
 

@@ -3,10 +3,12 @@
 struct Motion {
     // m/s.
     velocity: vec3f,
-    // The keyframed transform that moves the vertex, or NONE.
+    // The transform that moves the vertex, or NONE. A ball is only aimed by it.
     driver: u32,
     // 1 if it fell freely in the last substep, down to 0 if it did nothing like it.
     falling: f32,
+    // Nonzero if its cloth has seams.
+    sewn: u32,
 }
 
 // A triangle's second derivatives, already times its area.

@@ -28,6 +28,7 @@ mod disc;
 mod error;
 mod mend;
 mod mesh;
+mod nearest;
 mod passage;
 mod primitives;
 mod queries;

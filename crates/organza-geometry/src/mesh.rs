@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::nearest;
 use crate::{MeshError, Stitch};
 
 /// A grid beyond this takes over a gigabyte, and is a slip of the keyboard.
@@ -144,16 +145,43 @@ impl Mesh {
         Some(vertices)
     }
 
-    /// The mesh with one group's faces alone. All vertices stay, so that they keep their numbers.
-    pub fn only_group(&self, name: &str) -> Result<Self, MeshError> {
-        let Some(group) = self.group(name) else {
-            let known = if self.groups.is_empty() { "none".to_owned() } else { self.group_names().join(", ") };
-            return Err(MeshError::Invalid(format!("the mesh has no group \"{name}\"; it has {known}")));
-        };
-        if group.triangles.is_empty() {
-            return Err(MeshError::Invalid(format!("the group \"{name}\" has no faces")));
+    /// The mesh with these groups' faces alone. All vertices stay, so that they keep their numbers.
+    pub fn only_groups(&self, names: &[&str]) -> Result<Self, MeshError> {
+        let mut kept = Vec::new();
+        for name in names {
+            let Some(group) = self.group(name) else {
+                let known = if self.groups.is_empty() { "none".to_owned() } else { self.group_names().join(", ") };
+                return Err(MeshError::Invalid(format!("the mesh has no group \"{name}\"; it has {known}")));
+            };
+            if group.triangles.is_empty() {
+                return Err(MeshError::Invalid(format!("the group \"{name}\" has no faces")));
+            }
+            kept.extend(&group.triangles);
         }
-        Ok(self.only_triangles(&group.triangles))
+        kept.sort_unstable();
+        kept.dedup();
+        if kept.is_empty() {
+            return Err(MeshError::Invalid("no group is named".into()));
+        }
+        Ok(self.only_triangles(&kept))
+    }
+
+    /// The triangle with an area that is nearest to `point`, and the weights of its corners at the nearest place.
+    pub fn nearest(&self, point: [f64; 3]) -> Option<(usize, [f64; 3])> {
+        let point = glam::DVec3::from(point);
+        let mut best = (f64::INFINITY, None);
+        for (index, triangle) in self.triangles.iter().enumerate() {
+            let corners @ [a, b, c] = triangle.map(|corner| glam::DVec3::from(self.points[corner as usize]));
+            let box_gap = (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max_element();
+            if box_gap < best.0 && (b - a).cross(c - a).try_normalize().is_some() {
+                let weights = nearest::on_triangle(corners, point);
+                let distance = nearest::blend(corners, weights).distance(point);
+                if distance < best.0 {
+                    best = (distance, Some((index, weights.into())));
+                }
+            }
+        }
+        best.1
     }
 
     /// The mesh with the triangles `kept` alone, which ascend.

@@ -32,9 +32,9 @@ pub mod stages;
 pub use collide::{Detector, Findings, Hit, Pair, Test};
 pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, Stage, StageTimes};
-pub use organza_geometry::Mesh;
+pub use organza_geometry::{Mesh, Rig};
 pub use scene::{
-    Air, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection, Fabric, FabricInfo, Form,
-    Keyframe, Pattern, Pin, Scene, Solver,
+    Air, Ball, BallId, BallInfo, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection,
+    Fabric, FabricInfo, Form, Keyframe, Pattern, Pin, Portal, Scene, SeamSide, Solver,
 };
 pub use simulation::{Cause, Simulation, Snapshot, StepReport, Totals, Unprotected};

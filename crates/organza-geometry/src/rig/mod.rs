@@ -4,7 +4,7 @@ pub(crate) mod clip;
 
 use std::path::Path;
 
-use glam::{DMat4, DQuat, DVec3};
+use glam::{DMat3, DMat4, DQuat, DVec3};
 
 use crate::{Mesh, MeshError};
 use clip::{Channel, Property};
@@ -26,7 +26,22 @@ pub struct Rig {
     pub(crate) joints: Vec<(usize, DMat4)>,
     pub(crate) clip_names: Vec<String>,
     pub(crate) channels: Vec<Channel>,
-    pub(crate) loops: bool,
+    pub(crate) playback: Playback,
+    /// Applied after everything else.
+    pub(crate) axes: DMat4,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Playback {
+    loops: bool,
+    speed: f64,
+    lead_in: f64,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { loops: false, speed: 1.0, lead_in: 0.0 }
+    }
 }
 
 /// The joints that move a vertex.
@@ -82,8 +97,34 @@ impl Rig {
 
     /// Whether the clip starts again at its end. By default its last pose holds.
     #[must_use]
-    pub fn looping(self, loops: bool) -> Self {
-        Self { loops, ..self }
+    pub fn looping(mut self, loops: bool) -> Self {
+        self.playback.loops = loops;
+        self
+    }
+
+    /// Plays the clip at `speed` times its own rate, after `lead_in` seconds in which the joints ease from their rest
+    /// to its first pose.
+    pub fn timed(mut self, speed: f64, lead_in: f64) -> Result<Self, MeshError> {
+        if !(1e-6..=1e6).contains(&speed) || !(0.0..=1e9).contains(&lead_in) {
+            return Err(MeshError::Invalid(format!(
+                "a clip's speed must be positive and its lead-in not negative, not {speed} and {lead_in}"
+            )));
+        }
+        self.playback = Playback { speed, lead_in, ..self.playback };
+        Ok(self)
+    }
+
+    /// Scales or turns the whole scene. The three are where its X, Y and Z go.
+    #[must_use]
+    pub fn with_axes(self, axes: [[f64; 3]; 3]) -> Self {
+        let axes = DMat4::from_mat3(DMat3::from_cols_array_2d(&axes));
+        let mesh = self.mesh.map_points(|point| axes.transform_point3(point.into()).into());
+        Self { mesh, axes: axes * self.axes, ..self }
+    }
+
+    /// Keeps these groups' faces alone, as [`Mesh::only_groups`] does.
+    pub fn only_groups(self, names: &[&str]) -> Result<Self, MeshError> {
+        Ok(Self { mesh: self.mesh.only_groups(names)?, ..self })
     }
 
     /// The mesh before any clip plays, just as [`Mesh::load`] reads it.
@@ -111,8 +152,12 @@ impl Rig {
         &self.clip_names
     }
 
-    /// The time of the clip's last key.
+    /// The time at which the clip reaches its last key.
     pub fn duration(&self) -> f64 {
+        self.playback.lead_in + self.last_key() / self.playback.speed
+    }
+
+    fn last_key(&self) -> f64 {
         self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max)
     }
 
@@ -154,18 +199,25 @@ impl Rig {
     }
 
     fn exact_pose(&self, time: f64) -> (Vec<DMat4>, Vec<f64>) {
-        let duration = self.duration();
-        let time = if self.loops && duration > 0.0 { time.rem_euclid(duration) } else { time };
+        let (Playback { loops, speed, lead_in }, length) = (self.playback, self.last_key());
+        let led = if time < lead_in { (time / lead_in).max(0.0) } else { 1.0 };
+        let eased = led * led * (3.0 - 2.0 * led);
+        let time = (time - lead_in).max(0.0) * speed;
+        let time = if loops && length > 0.0 { time.rem_euclid(length) } else { time };
         let mut parts = vec![None; self.nodes.len()];
         let mut weights: Vec<_> = self.nodes.iter().map(|node| node.morph_weights.clone()).collect();
         for channel in &self.channels {
             let (value, parts) = (channel.at(time), &mut parts[channel.node]);
             let rest = self.nodes[channel.node].parts;
             match channel.property {
-                Property::Scale => parts.get_or_insert(rest).0 = DVec3::from_slice(&value),
-                Property::Rotation => parts.get_or_insert(rest).1 = clip::turn(&value),
-                Property::Translation => parts.get_or_insert(rest).2 = DVec3::from_slice(&value),
-                Property::MorphWeights => weights[channel.node] = value,
+                Property::Scale => parts.get_or_insert(rest).0 = rest.0.lerp(DVec3::from_slice(&value), eased),
+                Property::Rotation => parts.get_or_insert(rest).1 = rest.1.slerp(clip::turn(&value), eased).normalize(),
+                Property::Translation => parts.get_or_insert(rest).2 = rest.2.lerp(DVec3::from_slice(&value), eased),
+                Property::MorphWeights => {
+                    let at_rest = self.nodes[channel.node].morph_weights.iter().chain(std::iter::repeat(&0.0));
+                    let blend = |(to, from): (&f64, &f64)| from * (1.0 - eased) + to * eased;
+                    weights[channel.node] = value.iter().zip(at_rest).map(blend).collect();
+                }
             }
         }
         let mut placed = vec![DMat4::IDENTITY; self.nodes.len()];
@@ -173,7 +225,7 @@ impl Rig {
             let node = &self.nodes[index];
             let local = parts[index]
                 .map_or(node.matrix, |(scale, turn, shift)| DMat4::from_scale_rotation_translation(scale, turn, shift));
-            placed[index] = node.parent.map_or(local, |parent| placed[parent] * local);
+            placed[index] = node.parent.map_or(self.axes, |parent| placed[parent]) * local;
         }
         let weight = |target: &MorphTarget| weights[target.node].get(target.slot).copied().unwrap_or(0.0);
         (

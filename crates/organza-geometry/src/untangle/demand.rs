@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::nearest::{are_beyond, between_segments, on_triangle};
 use super::state::{Cut, State};
+use crate::nearest::{are_beyond, between_segments, on_triangle};
 
 /// That a weighted sum of the steps of some vertices be at least `least` along `direction`.
 pub struct Demand {

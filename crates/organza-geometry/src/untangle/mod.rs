@@ -8,7 +8,6 @@
 mod attempt;
 mod contour;
 mod demand;
-mod nearest;
 mod regions;
 mod sets;
 mod settle;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::nearest::{blend, on_triangle};
 use super::state::State;
 use crate::bounds::Aabb;
+use crate::nearest::{blend, on_triangle};
 
 /// How many of a piece's vertices are asked.
 const SAMPLES: usize = 64;

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::nearest::{blend, segment_and_triangle};
+use crate::nearest::{blend, segment_and_triangle};
 
 /// A plane's back, a sphere or a capsule, which cloth must stay out of.
 #[derive(Clone, Copy, Debug)]

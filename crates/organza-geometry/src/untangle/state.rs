@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use super::nearest::{are_beyond, blend, segment_and_triangle};
 use super::topology::Topology;
 use super::{Solid, Untangler};
 use crate::bounds::{Aabb, Tree, Volume};
 use crate::crossing::segment_meets_triangle;
+use crate::nearest::{are_beyond, blend, segment_and_triangle};
 
 /// A gap of this share of the coordinates' size may close when they are rounded to f32 and tested there.
 const TOUCH: f64 = 16.0 * f32::EPSILON as f64;

@@ -58,6 +58,14 @@ impl World {
         Ok(Body { moved_out: (shift.length() > self.tolerance.0).then_some(shift.into()), ..body })
     }
 
+    /// Puts a sphere back exactly where an earlier one in the same world was, as when a stored run goes on.
+    pub fn put_back(&self, center: [f64; 3], radius: f64, room: Option<&str>) -> Result<Body, WorldError> {
+        let center = points("a sphere", &[center], self.tolerance)?[0];
+        let room = room.and_then(|room| self.room_numbers.get(room)).copied();
+        let body = Body { center, radius: positive("a sphere's radius", radius)?, room, moved_out: None };
+        self.check_owns(&body).map(|()| body)
+    }
+
     /// The name of the room that `body` is in.
     pub fn room_of(&self, body: &Body) -> Option<&str> {
         Some(&self.rooms.get(body.room?)?.name)

@@ -51,6 +51,18 @@ impl Walker {
         &self.body
     }
 
+    /// Its motion, as numbers to store.
+    pub fn motion(&self) -> [f64; 7] {
+        let ([a, b, c], [d, e, f]) = (self.pace.to_array(), self.drift.to_array());
+        [a, b, c, d, e, f, self.footing.unwrap_or(-1.0)]
+    }
+
+    /// Takes up what [`Walker::motion`] gave.
+    pub fn with_motion(self, [a, b, c, d, e, f, footing]: [f64; 7]) -> Result<Self, WorldError> {
+        let (pace, drift) = (vector("a walker's pace", [a, b, c])?, vector("a walker's drift", [d, e, f])?);
+        Ok(Self { pace, drift, footing: (footing >= 0.0).then_some(footing), ..self })
+    }
+
     /// Whether its last step ended on ground that is not too steep to climb.
     pub fn is_grounded(&self) -> bool {
         self.footing.is_some()

@@ -73,10 +73,10 @@ fn groups_and_objects_name_faces_and_lines() {
     assert_eq!(mesh.group_vertices("shirt#1").unwrap(), [0, 1, 2, 3]);
     assert_eq!(mesh.group_vertices("hem").unwrap(), [1, 3]);
     assert_eq!(mesh.group_vertices("leg"), None);
-    let body = mesh.only_group("body").unwrap();
+    let body = mesh.only_groups(&["body"]).unwrap();
     assert_eq!((body.points(), body.triangles()), (mesh.points(), &[[0, 2, 3]][..]));
-    assert_refused(mesh.only_group("leg"), &["leg", "body"]);
-    assert_refused(mesh.only_group("hem"), &["no faces"]);
+    assert_refused(mesh.only_groups(&["leg"]), &["leg", "body"]);
+    assert_refused(mesh.only_groups(&["hem"]), &["no faces"]);
 }
 
 /// Checks that the outline, begun at each of its corners, is covered once by triangles that all have an area.

@@ -5,7 +5,7 @@ use organza_shaders::Planned;
 
 use super::broad::{BroadPhase, CROSSING_PAIRS, SWEPT_PAIRS};
 use super::grown;
-use crate::gpu::layout::{Broad, Contact, Link, Span, Status, Tube, Zone};
+use crate::gpu::layout::{Broad, Contact, Link, Span, Status, Tie, Tube, Zone};
 use crate::gpu::{Over, Stage, Workspace};
 use crate::model::Model;
 use crate::{Detection, Result};
@@ -24,6 +24,9 @@ pub(crate) struct Collisions {
     detection: Detection,
     vertices: u32,
     cloth_vertices: u32,
+    /// Those of the scene. The hand's comes after them.
+    ties: u32,
+    pulls: bool,
     committed: usize,
     latest: usize,
 }
@@ -41,6 +44,7 @@ impl Collisions {
         let broad = BroadPhase::new(workspace, &model.faces, settings, room)?;
         let cloth_vertices = model.cloth_vertices;
         workspace.allocate::<Tube>("tubes", model.vertices.len())?;
+        workspace.upload("ties", &[&model.rigging.ties[..], &[bytemuck::Zeroable::zeroed()]].concat())?;
         workspace.allocate::<u32>("tallies", cloth_vertices)?;
         workspace.allocate::<Zone>("zones", cloth_vertices)?;
         for [_, _, spans] in SETS {
@@ -53,7 +57,9 @@ impl Collisions {
         Self::reserve_pairs(workspace, guess(8, 400_000).min(Workspace::BINDING_LIMIT / size_of::<Pair>()))?;
         Self::reserve_contacts(workspace, guess(1, 20_000).min(Workspace::BINDING_LIMIT / size_of::<Contact>() / 4))?;
         let (vertices, cloth_vertices) = (model.vertices.len() as u32, cloth_vertices as u32);
-        let collisions = Self { broad, detection, vertices, cloth_vertices, committed: 0, latest: 0 };
+        let ties = model.rigging.ties.len() as u32;
+        let collisions =
+            Self { broad, detection, vertices, cloth_vertices, ties, pulls: false, committed: 0, latest: 0 };
         collisions.bind_latest(workspace, ["contacts", "links", "spans"]);
         Ok(collisions)
     }
@@ -66,6 +72,24 @@ impl Collisions {
     pub fn expect_crossings(&mut self, tangled: bool) -> bool {
         let wanted = Self::wanted(self.detection, tangled);
         std::mem::replace(&mut self.broad.settings.wanted, wanted) != wanted
+    }
+
+    /// How many of the contacts are ties.
+    pub fn ties(&self) -> u32 {
+        self.ties + u32::from(self.pulls)
+    }
+
+    pub fn pull(&mut self, workspace: &mut Workspace, tie: Tie) -> Result<()> {
+        self.pulls = true;
+        workspace.write("ties", self.ties as usize * size_of::<Tie>(), &[tie])
+    }
+
+    pub fn let_go(&mut self) {
+        self.pulls = false;
+    }
+
+    pub fn free_faces(&self) -> usize {
+        self.broad.settings.free_faces as usize
     }
 
     fn reserve_pairs(workspace: &mut Workspace, length: usize) -> Result<()> {
@@ -113,6 +137,9 @@ impl Collisions {
         workspace.run("plan_contacts", Over::Once);
         workspace.run("make_contacts", Planned::Suspects);
         workspace.stage = Stage::Response;
+        if self.ties() > 0 {
+            workspace.run("make_ties", Over::Items(self.ties()));
+        }
         workspace.run("plan_links", Over::Once);
         workspace.run("reserve_links", Over::Items(self.cloth_vertices));
         workspace.run("file_links", Planned::Links);

@@ -1,6 +1,6 @@
 //! Prepares the faces that stand in for vertices and edges in the cell lists.
 
-use crate::gpu::layout::{FACE_IS_TRIANGLE, FREE_CORNERS_SHIFT, Face, NONE, OWNED_EDGES_SHIFT};
+use crate::gpu::layout::{FACE_IS_SPHERE, FACE_IS_TRIANGLE, FREE_CORNERS_SHIFT, Face, NONE, OWNED_EDGES_SHIFT};
 
 /// Faces with a free corner first.
 pub(crate) struct Faces {
@@ -36,6 +36,13 @@ impl Faces {
         let free = faces.len();
         faces.extend(fixed);
         Self { faces, free }
+    }
+
+    /// Lets the lone vertices meet each other and the lone edges.
+    pub fn with_spheres(mut self) -> Self {
+        let spheres = self.faces.iter_mut().filter(|face| face.corners == [face.corners[0]; 3]);
+        spheres.for_each(|face| face.flags |= FACE_IS_SPHERE);
+        self
     }
 
     /// What they were made from, given that no triangle was doubled or had a repeated corner.

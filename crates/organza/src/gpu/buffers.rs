@@ -75,12 +75,6 @@ impl Workspace {
         if self.estimate.is_some() { Ok(()) } else { self.write(name, 0, items) }
     }
 
-    /// Zeroes a buffer, after all the work queued so far.
-    pub fn clear(&mut self, name: &'static str) -> Result<()> {
-        let buffer = self.buffer(name)?.clone();
-        self.submit(|encoder| encoder.clear_buffer(&buffer, 0, None))
-    }
-
     /// Overwrites part of a buffer, after all the work queued so far.
     pub fn write<T: Pod>(&mut self, name: &'static str, byte_offset: usize, items: &[T]) -> Result<()> {
         if !self.queued.is_empty() {

@@ -49,7 +49,16 @@ shared! {
         }
         Tube { tail: Vec3, radius: f32, head: Vec3, skin: f32 }
         Face { corners: [u32; 3], flags: u32 }
-        Motion { velocity: Vec3, driver: u32, falling: f32, padding: [u32; 3] }
+        Motion { velocity: Vec3, driver: u32, falling: f32, sewn: u32, padding: [u32; 2] }
+        Skinned {
+            joints: [u32; 4], weights: [f32; 4], bind: Vec3, vertex: u32, first_morph: u32, end_morph: u32,
+            padding: [u32; 2],
+        }
+        Morph { shift: Vec3, slot: u32 }
+        Follower { corners: [u32; 3], vertex: u32, weights: Vec3, padding: u32, offset: Vec3, padding_2: u32 }
+        Tie { corners: [u32; 4], weights: [f32; 4], stiffness: f32, strength: f32, length: f32, opening: f32 }
+        BallOutcome { end: Vec3, contacts: u32, normal: Vec3, other: u32, other_speed: f32, padding: [u32; 3] }
+        Box { low: Vec3, level: u32, high: Vec3, padding: u32 }
         Yarn { stiffness: f32, buckling_strain: f32, buckled_stiffness: f32 }
         Triangle {
             corners: [u32; 3], area: f32, hinges: [u32; 3], damping: f32, warp_weights: [f32; 2],
@@ -80,11 +89,14 @@ shared! {
         }
     }
     opaque {
-        PlannedLaunch: 64, Box: 8, Split: 2, Restraint: 4, Tangent: 12, CornerForce: 4, Load: 28, Unknown: 28, Aggregate: 36,
+        PlannedLaunch: 64, Split: 2, Restraint: 4, Tangent: 12, CornerForce: 4, Load: 28, Unknown: 28, Aggregate: 36,
         Iteration: 8, Zone: 10,
     }
     uniform {
-        Step { gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, cloth_vertices: u32, stiffest: f32 }
+        Step {
+            gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, first_ball: u32,
+            cloth_vertices: u32, stiffest: f32, sewing: u32, seam_opening: f32,
+        }
         Air { wind: Vec3, density: f32, gust_waves: [Vec4; GUST_WAVES], gust_velocities: [Vec4; GUST_WAVES] }
         Broad {
             free_faces: u32, faces: u32, axis_bits: u32, batch: u32, batches: u32, thick: u32, count_overlaps: u32,
@@ -108,13 +120,17 @@ macro_rules! constants {
 constants! {
     VERTEX_FACE = 0,
     EDGE_EDGE = 1,
+    VERTEX_PLANE = 2,
+    TIE = 3,
     KIND_SHIFT = 30,
+    USUAL_LEVEL = 12,
     FAULT_LOOP_CUT_SHORT = 1,
     CONTACT_HIT = 2,
     CONTACT_TOUCHING = 4,
     OWNED_EDGES_SHIFT = 3,
     FREE_CORNERS_SHIFT = 6,
     FACE_IS_TRIANGLE = 512,
+    FACE_IS_SPHERE = 1024,
     NEIGHBOR_OUTSIDE = 1 << 30,
     NEIGHBOR_PINNED = 1 << 29,
 }
@@ -146,7 +162,7 @@ mod tests {
             let (_, found) = types.find(|(_, ty)| ty.name.as_deref() == Some(host.name)).expect(host.name);
             let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", host.name) };
             assert_eq!(host.size, *span as usize, "size of {}", host.name);
-            host.fields.retain(|(name, _)| *name != "padding");
+            host.fields.retain(|(name, _)| !name.starts_with("padding"));
             if !host.fields.is_empty() {
                 let fields: Vec<_> = members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
                 assert_eq!(host.fields, fields, "fields of {}", host.name);

@@ -92,6 +92,15 @@ impl Workspace {
         workspace
     }
 
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Goes on with the counts and the timing of the workspace that this one replaces.
+    pub fn succeed(&mut self, earlier: Self) {
+        (self.dispatches, self.readbacks, self.stopwatch) = (earlier.dispatches, earlier.readbacks, earlier.stopwatch);
+    }
+
     pub fn tile_size(&self) -> usize {
         self.gpu.0.shape.tile_size() as usize
     }

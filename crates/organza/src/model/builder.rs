@@ -1,4 +1,6 @@
-//! Collects the vertices and faces of a scene's cloths and colliders.
+//! Collects the vertices and faces of a scene, starting with its cloths'.
+
+use std::collections::HashMap;
 
 use bytemuck::Zeroable;
 use glam::{DAffine3, DVec3};
@@ -8,11 +10,11 @@ use organza_shaders::GROUP_SIZE;
 use super::elements::{Elements, HalfEdge, Patch};
 use super::matrix::Matrix;
 use super::rest::RestShape;
-use super::{Model, Outline, Source, bounds, order};
+use super::{Model, Outline, Rigging, Source, bounds, order};
 use crate::collide::Faces;
 use crate::gpu::layout::{self, NONE, Piece, Vertex};
-use crate::scene::{Motion, Shape};
-use crate::{Cloth, Collider, Error, Result, Scene};
+use crate::scene::Shape;
+use crate::{Cloth, Error, Result, Scene};
 
 /// The hinges of this many fill one binding. Larger scenes are refused before any work is spent on them.
 const MOST_TRIANGLES: usize = 1_110_000;
@@ -25,25 +27,31 @@ const CLEAR_SHARE: f64 = 0.52;
 /// `REST_DISTANCE_SHARE` in WGSL. Here it bears only on speed.
 const THICK_SHARE: f64 = 0.3;
 
-#[derive(Default)]
-struct Builder<'a> {
-    vertices: Vec<Vertex>,
-    motions: Vec<layout::Motion>,
+pub(super) struct Builder<'a> {
+    pub scene: &'a Scene,
+    /// Colliders are put where they are then, and pins that have let go by then are left out.
+    pub time: f64,
+    pub vertices: Vec<Vertex>,
+    pub motions: Vec<layout::Motion>,
     pieces: Vec<Piece>,
     patches: Vec<Patch<'a>>,
-    triangles: Vec<[u32; 3]>,
-    segments: Vec<[u32; 2]>,
+    pub triangles: Vec<[u32; 3]>,
+    pub segments: Vec<[u32; 2]>,
     thick: bool,
     /// The smallest of the cloths' margins, which moving colliders get too.
-    margin: Option<f32>,
-    outline: Outline,
+    pub margin: Option<f32>,
+    /// For each collider that deforms, the model's number for each vertex of its file.
+    pub deforming: HashMap<usize, Vec<u32>>,
+    pub rigging: Rigging,
+    pub outline: Outline,
 }
 
 impl Model {
-    /// `slice` is the number of matrix rows to interleave.
-    pub fn new(scene: &Scene, slice: usize) -> Result<Self> {
-        if scene.cloths.is_empty() {
-            return Err(Error::Invalid("the scene has no cloth; add a [[cloth]] table".into()));
+    /// The scene at `time`, with its balls at `centers` and its cloth as placed. `slice` is the number of matrix rows to
+    /// interleave.
+    pub fn new(scene: &Scene, time: f64, centers: &[DVec3], slice: usize) -> Result<Self> {
+        if scene.cloths.is_empty() && scene.balls.is_empty() {
+            return Err(Error::Invalid("the scene has no cloth and no ball; add a [[cloth]] table".into()));
         }
         let triangles: usize = scene.cloths.iter().map(|cloth| cloth.mesh.triangles().len()).sum();
         if triangles > MOST_TRIANGLES {
@@ -53,29 +61,34 @@ impl Model {
                 (triangles * BYTES_PER_TRIANGLE) >> 20
             )));
         }
-        let (low, high) = bounds(scene.cloths.iter().flat_map(Cloth::placed_points));
+        let balls = scene.balls.iter().map(|ball| ball.position).filter(|_| scene.cloths.is_empty());
+        let (low, high) = bounds(scene.cloths.iter().flat_map(Cloth::placed_points).chain(balls));
         let centre = (low + high) / 2.0;
-        let mut builder = Builder::default();
-        builder.outline.origin = (centre / ORIGIN_STEP).trunc() * ORIGIN_STEP;
-        builder.outline.names = scene.cloths.iter().map(|cloth| cloth.name.clone()).collect();
-        builder.outline.names.extend(scene.colliders.iter().map(|collider| collider.name.clone()));
+        let mut builder = Builder::new(scene, time, (centre / ORIGIN_STEP).trunc() * ORIGIN_STEP);
         for (cloth, object) in scene.cloths.iter().zip(0..) {
             builder.add_cloth(cloth, object)?;
         }
+        builder.outline.first_ball = builder.vertices.len() as u32;
+        builder.add_balls(centers);
         let cloth_vertices = builder.vertices.len();
-        let (planes, others): (Vec<_>, Vec<_>) = (scene.colliders.iter().zip(scene.cloths.len() as u32..))
-            .partition(|(collider, _)| matches!(collider.shape, Shape::Plane { .. }));
-        for &(collider, object) in planes.iter().chain(&others) {
-            builder.add_collider(collider, object, centre);
-        }
+        let (planes, others): (Vec<_>, Vec<_>) =
+            (0..scene.colliders.len()).partition(|&index| matches!(scene.colliders[index].shape, Shape::Plane { .. }));
+        planes.iter().chain(&others).for_each(|&collider| builder.add_collider(collider, centre));
+        builder.outline.hand = builder.push(DVec3::ZERO, Vertex::zeroed(), DVec3::ZERO, NONE);
+        (0..scene.cloths.len()).for_each(|cloth| builder.add_pins(cloth));
+        builder.add_stitches()?;
 
-        let Builder { vertices, motions, pieces, mut patches, triangles, segments, thick, outline, .. } = builder;
+        let Builder {
+            vertices, motions, pieces, mut patches, triangles, segments, thick, mut rigging, outline, ..
+        } = builder;
+        rigging.ties.retain(|tie| tie.corners.iter().any(|&corner| vertices[corner as usize].mass > 0.0));
         patches.sort_by_key(|patch| patch.corners.into_iter().min());
         let half_edges = HalfEdge::all(&patches);
         let elements = Elements::new(&patches, &half_edges, |vertex| vertices[vertex as usize].rest.as_dvec3());
         let matrix = Matrix::new(&vertices[..cloth_vertices], &patches, &half_edges, &elements.bounds, slice)?;
         let triangles: Vec<_> = patches.iter().map(|patch| patch.corners).chain(triangles).collect();
-        let faces = Faces::new(vertices.len(), &triangles, &segments, |vertex| vertices[vertex as usize].mass > 0.0);
+        let faces = Faces::new(vertices.len(), &triangles, &segments, |vertex| vertices[vertex as usize].mass > 0.0)
+            .with_spheres();
         let (first_plane_vertex, planes) = (cloth_vertices as u32, planes.len() as u32);
         Ok(Self {
             vertices,
@@ -88,31 +101,62 @@ impl Model {
             first_plane_vertex,
             planes,
             thick,
+            rigging,
             outline,
         })
     }
 }
 
 impl<'a> Builder<'a> {
+    fn new(scene: &'a Scene, time: f64, origin: DVec3) -> Self {
+        let (vertices, motions, pieces, patches, triangles, segments, deforming, rigging) = Default::default();
+        let outline = Outline { origin, names: scene.names().map(str::to_owned).collect(), ..Outline::default() };
+        let (thick, margin) = (false, None);
+        Self {
+            scene,
+            time,
+            vertices,
+            motions,
+            pieces,
+            patches,
+            triangles,
+            segments,
+            thick,
+            margin,
+            deforming,
+            rigging,
+            outline,
+        }
+    }
+
     /// Mends a mesh as the kernels will see it: placed, and rounded to single precision.
-    fn mend(&self, mesh: &Mesh, placement: DAffine3) -> Mended {
+    pub fn mend(&self, mesh: &Mesh, placement: DAffine3) -> Mended {
         let local = |point: [f64; 3]| placement.transform_point3(point.into()) - self.outline.origin;
         mesh.clone().map_points(|point| local(point).as_vec3().as_dvec3().to_array()).mend()
     }
 
-    fn push(&mut self, point: DVec3, template: Vertex, velocity: DVec3, driver: u32) -> u32 {
+    pub fn push(&mut self, point: DVec3, template: Vertex, velocity: DVec3, driver: u32) -> u32 {
         let point = point.as_vec3();
         self.vertices.push(Vertex { start: point, end: point, rest: point, ..template });
-        self.motions.push(layout::Motion { velocity: velocity.as_vec3(), driver, falling: 1.0, padding: [0; 3] });
+        self.motions.push(layout::Motion { velocity: velocity.as_vec3(), driver, falling: 1.0, ..Zeroable::zeroed() });
         self.vertices.len() as u32 - 1
     }
 
-    fn add_driver(&mut self, motion: Motion) -> u32 {
-        if motion.is_still() {
-            return NONE;
+    /// Puts a vertex at a point in the world, wherever its rest is.
+    pub fn start_at(&mut self, vertex: u32, point: DVec3) {
+        let (vertex, point) = (&mut self.vertices[vertex as usize], (point - self.outline.origin).as_vec3());
+        (vertex.start, vertex.end) = (point, point);
+    }
+
+    /// Makes a piece of the vertices from `first` on, if there are any.
+    pub fn close_piece(&mut self, first: usize) {
+        while !self.vertices.len().is_multiple_of(GROUP_SIZE as usize) {
+            self.push(DVec3::ZERO, Vertex::zeroed(), DVec3::ZERO, NONE);
         }
-        self.outline.drivers.push(motion);
-        self.outline.drivers.len() as u32 - 1
+        let [first_aggregate, end_aggregate] = [first, self.vertices.len()].map(|vertex| vertex as u32 / GROUP_SIZE);
+        if end_aggregate > first_aggregate {
+            self.pieces.push(Piece { first_aggregate, end_aggregate, ..Piece::zeroed() });
+        }
     }
 
     fn add_cloth(&mut self, cloth: &'a Cloth, object: u32) -> Result<()> {
@@ -135,15 +179,11 @@ impl<'a> Builder<'a> {
         let first_vertex = self.vertices.len();
         let mut numbers = vec![NONE; points.len()];
         for piece in order::pieces(&points, mesh.triangles()) {
-            let first_aggregate = self.vertices.len() as u32 / GROUP_SIZE;
+            let first = self.vertices.len();
             for vertex in piece {
                 numbers[vertex as usize] = self.push(points[vertex as usize], template, cloth.velocity, NONE);
             }
-            while !self.vertices.len().is_multiple_of(GROUP_SIZE as usize) {
-                self.push(DVec3::ZERO, Vertex::zeroed(), DVec3::ZERO, NONE);
-            }
-            let end_aggregate = self.vertices.len() as u32 / GROUP_SIZE;
-            self.pieces.push(Piece { first_aggregate, end_aggregate, ..Piece::zeroed() });
+            self.close_piece(first);
         }
         for (index, triangle) in mesh.triangles().iter().enumerate() {
             let uvs = mesh.uvs().map(|uvs| uvs[index]);
@@ -155,14 +195,9 @@ impl<'a> Builder<'a> {
             }
             self.patches.push(Patch { corners, rest, fabric: &cloth.fabric });
         }
-        for (pinned, motion) in cloth.pinned() {
+        self.outline.masses.push(self.vertices[first_vertex..].iter().map(|vertex| f64::from(vertex.mass)).sum());
+        if !cloth.pinned.is_empty() {
             self.motions[first_vertex..].iter_mut().for_each(|motion| motion.falling = 0.0);
-            let driver = self.add_driver(motion);
-            for vertex in pinned.iter().filter_map(|&vertex| vertex_map[vertex as usize]) {
-                let number = numbers[vertex as usize] as usize;
-                self.vertices[number].mass = 0.0;
-                self.motions[number].driver = driver;
-            }
         }
         let sources = vertex_map.iter().zip(cloth.placed_points()).map(|(mended, placed)| match mended {
             Some(vertex) => Source::Vertex(numbers[*vertex as usize]),
@@ -183,41 +218,5 @@ impl<'a> Builder<'a> {
         let margin = ((CLEAR_SHARE * usual - cloth.thickness.min(THICK_SHARE * usual)) / 2.0) as f32;
         self.margin = Some(self.margin.map_or(margin, |least| least.min(margin)));
         margin
-    }
-
-    /// `centre` is the middle of the cloth, near which a plane's three points are put.
-    fn add_collider(&mut self, collider: &Collider, object: u32, centre: DVec3) {
-        let driver = self.add_driver(collider.motion());
-        let margin = if driver == NONE { 0.0 } else { self.margin.unwrap_or_default() };
-        let template = Vertex { friction_root: collider.friction.sqrt() as f32, object, margin, ..Vertex::zeroed() };
-        let placement = DAffine3::from_translation(-self.outline.origin) * collider.placement();
-        let mut push =
-            |point: DVec3, core: f64| self.push(point, Vertex { core: core as f32, ..template }, DVec3::ZERO, driver);
-        match &collider.shape {
-            Shape::Plane { normal } => {
-                let normal = placement.transform_vector3(*normal).normalize();
-                let towards_cloth = (centre - collider.placement().translation).reject_from_normalized(normal);
-                let along = normal.any_orthonormal_vector();
-                for offset in [DVec3::ZERO, along, normal.cross(along)] {
-                    push(placement.translation + towards_cloth + offset, 0.0);
-                }
-            }
-            Shape::Sphere { radius } => {
-                let centre = push(placement.translation, *radius);
-                self.segments.push([centre, centre]);
-            }
-            Shape::Capsule { radius, length } => {
-                let ends = [-0.5, 0.5].map(|side| push(placement.transform_point3(DVec3::Y * side * length), *radius));
-                self.segments.push(ends);
-            }
-            Shape::Mesh(mesh) => {
-                let mesh = self.mend(mesh, collider.placement()).mesh;
-                let first = self.vertices.len() as u32;
-                for &point in mesh.points() {
-                    self.push(point.into(), template, DVec3::ZERO, driver);
-                }
-                self.triangles.extend(mesh.triangles().iter().map(|corners| corners.map(|corner| first + corner)));
-            }
-        }
     }
 }

@@ -1,21 +1,26 @@
-//! Turns a scene into the arrays that the kernels read. Cloth vertices come first, in aggregates, then colliders'.
+//! Turns a scene into the arrays that the kernels read. The vertices of cloth and of balls come first, in aggregates,
+//! then those of colliders, then the anchors of springs.
 
 mod builder;
+mod colliders;
+mod drivers;
 mod elements;
 mod matrix;
 mod order;
 mod rest;
+mod ties;
 
-use glam::{DAffine3, DVec3, Mat4};
+use glam::DVec3;
+
+pub(crate) use drivers::Drive;
 
 use crate::collide::Faces;
-use crate::gpu::layout::{self, Piece, Vertex};
-use crate::scene::Motion;
+use crate::gpu::layout::{self, Follower, Morph, Piece, Skinned, Tie, Vertex};
 
 pub(crate) struct Model {
     pub vertices: Vec<Vertex>,
     pub motions: Vec<layout::Motion>,
-    /// A whole number of aggregates: each piece is filled up with inert vertices.
+    /// Those of balls included. A whole number of aggregates: each piece is filled up with inert vertices.
     pub cloth_vertices: usize,
     pub pieces: Vec<Piece>,
     pub elements: elements::Elements,
@@ -25,7 +30,17 @@ pub(crate) struct Model {
     pub planes: u32,
     /// Whether some cloth is thick enough to reach its own neighbours.
     pub thick: bool,
+    pub rigging: Rigging,
     pub outline: Outline,
+}
+
+/// What leads vertices or holds them together.
+#[derive(Default)]
+pub(crate) struct Rigging {
+    pub skinned: Vec<Skinned>,
+    pub morphs: Vec<Morph>,
+    pub followers: Vec<Follower>,
+    pub ties: Vec<Tie>,
 }
 
 /// What the host still needs to know of the scene once the arrays are on the GPU.
@@ -33,11 +48,18 @@ pub(crate) struct Model {
 pub(crate) struct Outline {
     /// The kernels' coordinates begin here, so that cloth far from the world's origin loses no precision.
     pub origin: DVec3,
-    /// Cloths, then colliders.
+    /// Cloths, colliders, then balls.
     pub names: Vec<String>,
     /// For each cloth, where each vertex of its file is found.
     pub sources: Vec<Vec<Source>>,
-    pub drivers: Vec<Motion>,
+    /// Of each cloth, kg.
+    pub masses: Vec<f64>,
+    pub first_ball: u32,
+    /// The anchor that a pull moves.
+    pub hand: u32,
+    /// s.
+    pub sewing_time: f64,
+    pub drivers: drivers::Drivers,
     pub warnings: Vec<String>,
 }
 
@@ -46,15 +68,6 @@ pub(crate) enum Source {
     Vertex(u32),
     /// No face uses it, so it stays where it was placed.
     Unused([f32; 3]),
-}
-
-impl Outline {
-    /// Each driver's transform at a time, in the kernels' coordinates.
-    pub fn drivers_at(&self, time: f64) -> Vec<Mat4> {
-        let to_world = DAffine3::from_translation(self.origin);
-        let local = |motion: &Motion| (to_world.inverse() * motion.at(time) * to_world).as_affine3a().into();
-        self.drivers.iter().map(local).collect()
-    }
 }
 
 /// The low and high corners of the box round some points.

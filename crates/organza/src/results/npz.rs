@@ -19,8 +19,16 @@ pub(super) fn write(recording: &Recording, file: impl Write + Seek) -> io::Resul
     for object in Object::all(recording)? {
         match object.kind {
             Kind::Cloth | Kind::MeshCollider => archive.mesh(&object, if object.moves() { frames } else { 1 })?,
-            Kind::Primitive => {}
+            Kind::Primitive | Kind::Ball => {}
         }
+    }
+    for (ball, track) in recording.scene().balls().zip(recording.scene().cloths().len()..) {
+        archive.begin(&format!("{}/centers", ball.name), "<f4", &[frames, 3])?;
+        for frame in 0..frames {
+            archive.append(recording.track(frame, track)?[0].into_iter().map(f32::to_le_bytes))?;
+        }
+        archive.begin(&format!("{}/radius", ball.name), "<f4", &[1])?;
+        archive.0.write_all(&(ball.radius as f32).to_le_bytes())?;
     }
     ManuallyDrop::into_inner(archive).0.finish()?;
     Ok(())

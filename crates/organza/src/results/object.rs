@@ -10,6 +10,7 @@ use crate::{ColliderInfo, Form, Mesh};
 
 /// sRGB, for what chose no colour.
 const CLOTH_COLOR: [f32; 3] = [0.77, 0.24, 0.23];
+const BALL_COLOR: [f32; 3] = [0.2, 0.4, 0.75];
 const COLLIDER_COLOR: [f32; 3] = [0.7; 3];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,13 +19,17 @@ pub(super) enum Kind {
     MeshCollider,
     /// A collider that has no triangles in the simulation. Its mesh is only for show.
     Primitive,
+    /// A ball or a walker. Likewise.
+    Ball,
 }
 
 enum Motion<'a> {
     /// Every vertex is in this track of the recording.
     Deforming(usize),
-    /// The mesh is placed by the scene's keyframes.
+    /// The mesh is placed by the scene's keyframes, and may be deformed by a clip or a sequence.
     Keyed(Box<ColliderInfo<'a>>),
+    /// The mesh's origin is the one point of this track.
+    Carried(usize),
 }
 
 /// From an object's own space to the world: a turn, then a shift.
@@ -56,10 +61,23 @@ impl<'a> Object<'a> {
         cloths.collect()
     }
 
-    /// The cloths and then the colliders, each in the scene's order.
+    /// The cloths, the colliders and the balls, each in the scene's order.
     pub fn all(recording: &'a Recording) -> io::Result<Vec<Self>> {
         let mut objects = Self::cloths(recording);
+        let cloths = objects.len();
+        for (ball, track) in recording.scene().balls().zip(cloths..) {
+            let (mesh, color) = (Cow::Owned(shapes::capsule(ball.radius, 0.0)?), ball.color.unwrap_or(BALL_COLOR));
+            objects.push(Self {
+                name: ball.name,
+                kind: Kind::Ball,
+                mesh,
+                color,
+                motion: Motion::Carried(track),
+                recording,
+            });
+        }
         let action = reach(&objects, recording.len())?;
+        let balls = objects.split_off(cloths);
         for collider in recording.scene().colliders() {
             let primitive = |mesh| (Kind::Primitive, Cow::Owned(mesh));
             let (kind, mesh) = match collider.form {
@@ -76,17 +94,22 @@ impl<'a> Object<'a> {
             let (name, color) = (collider.name, collider.color.unwrap_or(COLLIDER_COLOR));
             objects.push(Self { name, kind, mesh, color, motion: Motion::Keyed(collider.into()), recording });
         }
+        objects.extend(balls);
         Ok(objects)
     }
 
     /// Whether its vertices move each on their own, rather than by [`Self::poses`].
     pub fn deforms(&self) -> bool {
-        matches!(self.motion, Motion::Deforming(_))
+        match &self.motion {
+            Motion::Deforming(_) => true,
+            Motion::Keyed(collider) => collider.deforms(),
+            Motion::Carried(_) => false,
+        }
     }
 
     pub fn moves(&self) -> bool {
         match &self.motion {
-            Motion::Deforming(_) => true,
+            Motion::Deforming(_) | Motion::Carried(_) => true,
             Motion::Keyed(collider) => collider.moves(),
         }
     }
@@ -100,7 +123,12 @@ impl<'a> Object<'a> {
     pub fn positions(&self, frame: usize) -> io::Result<Vec<[f32; 3]>> {
         match &self.motion {
             Motion::Deforming(track) => self.recording.track(frame, *track),
+            Motion::Keyed(collider) if collider.deforms() => Ok(collider.positions(self.recording.time(frame)?)),
             Motion::Keyed(collider) => Ok(collider.place(self.mesh.points(), self.recording.time(frame)?)),
+            Motion::Carried(track) => {
+                let center = Vec3::from(self.recording.track(frame, *track)?[0]);
+                Ok(self.shape(frame)?.into_iter().map(|point| (center + Vec3::from(point)).into()).collect())
+            }
         }
     }
 
@@ -114,7 +142,15 @@ impl<'a> Object<'a> {
 
     /// Its pose in each frame, or just one if it never moves, or none if it deforms.
     pub fn poses(&self) -> io::Result<Vec<Pose>> {
-        let Motion::Keyed(collider) = &self.motion else { return Ok(Vec::new()) };
+        let collider = match &self.motion {
+            Motion::Keyed(collider) if !collider.deforms() => collider,
+            Motion::Carried(track) => {
+                let at =
+                    |frame| Ok(Pose { turn: Quat::IDENTITY, shift: self.recording.track(frame, *track)?[0].into() });
+                return (0..self.recording.len()).map(at).collect();
+            }
+            _ => return Ok(Vec::new()),
+        };
         let mut poses = Vec::<Pose>::new();
         for frame in 0..if self.moves() { self.recording.len() } else { 1 } {
             let mut pose = pose(collider, self.recording.time(frame)?);

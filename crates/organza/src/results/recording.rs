@@ -27,9 +27,11 @@ pub struct Recording {
     checksum: u32,
 }
 
-/// The name and number of points of each track: a list of points that is recorded anew in every frame.
+/// The name and number of points of each track: a list of points that is recorded anew in every frame. The
+/// cloths' come first, then one of a single point for each ball.
 pub(super) fn tracks(scene: &Scene) -> impl Iterator<Item = (&str, usize)> {
-    scene.cloths().map(|cloth| (cloth.name, cloth.mesh.points().len()))
+    let cloths = scene.cloths().map(|cloth| (cloth.name, cloth.mesh.points().len()));
+    cloths.chain(scene.balls().map(|ball| (ball.name, 1)))
 }
 
 impl Recording {
@@ -64,21 +66,27 @@ impl Recording {
     ///
     /// The start has the default report. If it fails, the frames before it are still whole.
     pub fn record(&mut self, simulation: &mut Simulation, report: &StepReport) -> Result<()> {
-        let tracks = self.scene.cloths().map(|cloth| simulation.positions(cloth.id)).collect::<Result<Vec<_>>>()?;
+        let mut tracks = self.scene.cloths().map(|cloth| simulation.positions(cloth.id)).collect::<Result<Vec<_>>>()?;
+        for ball in self.scene.balls() {
+            tracks.push(vec![simulation.center(ball.id)?]);
+        }
         let figures = figures::of(report, &simulation.totals()?);
         self.append(self.frames as f64 / self.scene.fps(), &figures, &tracks)
     }
 
-    /// Adds a frame from elsewhere, at `time` seconds: the positions of each cloth, in the scene's order.
+    /// Adds a frame from elsewhere, at `time` seconds: the positions of each cloth, in the scene's order, and then
+    /// each ball's centre as a list of one.
     ///
     /// If it fails, the frames before it are still whole.
-    pub fn push(&mut self, time: f64, cloths: &[Vec<[f32; 3]>]) -> Result<()> {
-        self.append(time, &figures::UNKNOWN, cloths)
+    pub fn push(&mut self, time: f64, tracks: &[Vec<[f32; 3]>]) -> Result<()> {
+        self.append(time, &figures::UNKNOWN, tracks)
     }
 
     fn append(&mut self, time: f64, figures: &Figures, points: &[Vec<[f32; 3]>]) -> Result<()> {
         if !points.iter().map(Vec::len).eq(tracks(&self.scene).map(|(_, points)| points)) {
-            return Err(Error::Invalid("a frame needs a position for each vertex of each cloth in the scene".into()));
+            return Err(Error::Invalid(
+                "a frame needs a position for each vertex of each cloth, and for each ball".into(),
+            ));
         }
         let coordinates = || points.iter().flat_map(|track| track.as_flattened());
         if !coordinates().all(|coordinate| coordinate.is_finite()) {
@@ -120,10 +128,19 @@ impl Recording {
         self.track(frame, cloth.0)
     }
 
+    /// The centres of all balls and walkers in a frame, in the scene's order, m.
+    pub fn centers(&self, frame: usize) -> io::Result<Vec<[f32; 3]>> {
+        self.points(frame, self.offsets[self.scene.cloths().len()], self.frame_bytes())
+    }
+
     pub(super) fn track(&self, frame: usize, track: usize) -> io::Result<Vec<[f32; 3]>> {
         let Some(&[start, end]) = self.offsets.get(track..track + 2) else {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the cloth is from another scene"));
         };
+        self.points(frame, start, end)
+    }
+
+    fn points(&self, frame: usize, start: u64, end: u64) -> io::Result<Vec<[f32; 3]>> {
         let mut points = vec![[[0; 4]; 3]; ((end - start) / POINT_BYTES) as usize];
         self.read(frame, start, points.as_flattened_mut().as_flattened_mut())?;
         Ok(points.into_iter().map(|point| point.map(f32::from_le_bytes)).collect())

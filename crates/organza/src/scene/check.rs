@@ -48,6 +48,7 @@ pub(super) const LENGTH: Span = Span(1e-5, MAX_DISTANCE, "m");
 pub(super) const COORDINATE: Span = Span(-MAX_DISTANCE, MAX_DISTANCE, "m");
 pub(super) const SPEED: Span = Span(-1e4, 1e4, "m/s");
 pub(super) const ANGLE: Span = Span(-1e7, 1e7, "degrees");
+pub(super) const TIME: Span = Span(0.0, 1e9, "s");
 pub(super) const FRICTION: Span = Span(0.0, 100.0, "");
 
 impl Span {
@@ -102,6 +103,14 @@ pub(super) fn name(name: &str) -> Checked {
         "{name:?} cannot be a name: use 1 to {MAX_NAME_LENGTH} letters, digits, `_` and `-`, with spaces and dots only inside"
     );
     Err(Fault::new("name", message))
+}
+
+/// Refuses a room that no collider is in.
+pub(super) fn room(key: &str, room: &str, rooms: &[&str]) -> Checked {
+    if rooms.contains(&room) {
+        return Ok(());
+    }
+    Err(Fault::new(key, format!("no collider is in a room `{}`; {}", room.escape_debug(), suggestion(room, rooms))))
 }
 
 /// Says which of `known` was probably meant by `word`, or else lists them.

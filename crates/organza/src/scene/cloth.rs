@@ -4,8 +4,9 @@ use glam::{DAffine3, DVec3};
 use organza_geometry::Mesh;
 
 use super::check::{self, ANGLE, Checked, FRICTION, Fault, SPEED, Span};
-use super::motion::{Motion, Pose};
-use super::{DEFAULT_FRICTION, Fabric, Pattern, Pin, look};
+use super::motion::Pose;
+use super::pin::{Hold, Lead};
+use super::{Collider, DEFAULT_FRICTION, Fabric, Pattern, Pin, look};
 
 /// A piece of cloth. Its values are checked when it is added to a [`Scene`](super::Scene).
 #[derive(Clone, Debug)]
@@ -24,7 +25,8 @@ pub struct Cloth {
     pub(super) pose: Pose,
     pub(super) color: Option<[f32; 3]>,
     pub(super) pattern: Option<Pattern>,
-    pinned: Vec<(Vec<u32>, Motion)>,
+    /// Each pin's vertices, as numbered in the file, and how it holds them. No vertex stands twice.
+    pub(crate) pinned: Vec<(Vec<u32>, Hold)>,
 }
 
 impl Cloth {
@@ -109,18 +111,13 @@ impl Cloth {
         self.pose.transform()
     }
 
-    /// Each pin's vertices, as numbered in the file, and their motion. No vertex stands twice.
-    pub(crate) fn pinned(&self) -> Vec<(Vec<u32>, Motion)> {
-        self.pinned.clone()
-    }
-
     pub(crate) fn placed_points(&self) -> impl Iterator<Item = DVec3> + '_ {
         let placement = self.placement();
         self.mesh.points().iter().map(move |&point| placement.transform_point3(point.into()))
     }
 
     /// Checks every value and finds the pins' vertices.
-    pub(super) fn prepare(&mut self) -> Checked {
+    pub(super) fn prepare(&mut self, colliders: &[Collider]) -> Checked {
         self.pose.check()?;
         check::within_reach(self.placed_points())?;
         SPEED.check_each("velocity", self.velocity.to_array())?;
@@ -129,17 +126,17 @@ impl Cloth {
         FRICTION.check("friction", self.friction)?;
         ANGLE.check("grain", self.grain.to_degrees())?;
         look::check_color(self.color)?;
-        self.pinned = self.resolve_pins()?;
+        self.pinned = self.resolve_pins(colliders)?;
         Ok(())
     }
 
-    fn resolve_pins(&self) -> Checked<Vec<(Vec<u32>, Motion)>> {
+    fn resolve_pins(&self, colliders: &[Collider]) -> Checked<Vec<(Vec<u32>, Hold)>> {
         let mut holder: Vec<Option<usize>> = vec![None; self.mesh.points().len()];
-        let mut pinned: Vec<(Vec<u32>, Motion)> = Vec::new();
+        let mut pinned: Vec<(Vec<u32>, Hold)> = Vec::new();
         for (index, pin) in self.pins.iter().enumerate() {
             let key = format!("pin.{index}");
-            let selected = pin.track.check().and_then(|()| pin.select(&self.mesh, self.placement()));
-            let motion = pin.track.motion(self.pose.position);
+            let hold = pin.hold(self.pose.position, colliders).map_err(|fault| fault.under(&key))?;
+            let selected = pin.select(&self.mesh, self.placement());
             let mut vertices = Vec::new();
             for vertex in selected.map_err(|fault| fault.under(&key))? {
                 match holder[vertex as usize] {
@@ -147,17 +144,17 @@ impl Cloth {
                         holder[vertex as usize] = Some(index);
                         vertices.push(vertex);
                     }
-                    Some(other) if other == index || pinned[other].1 == motion => {}
+                    Some(other) if other == index || pinned[other].1 == hold => {}
                     Some(other) => {
-                        let message =
-                            format!("vertex {vertex} is also in pin {other}, whose keys differ; leave it out of one");
+                        let message = format!(
+                            "vertex {vertex} is also in pin {other}, whose keys or other settings differ; leave it out of one"
+                        );
                         return Err(Fault::new(&key, message));
                     }
                 }
             }
-            pinned.push((vertices, motion));
+            pinned.push((vertices, hold));
         }
-        pinned.retain(|(vertices, _)| !vertices.is_empty());
         Ok(pinned)
     }
 
@@ -179,7 +176,7 @@ impl Cloth {
         if self.fabric.density > HEAVY_KG_PER_M2 {
             doubts.push(format!("its density is {} kg/m²; divide g/m² by 1000", self.fabric.density));
         }
-        if self.pinned.iter().any(|(_, motion)| motion.starts_displaced()) {
+        if self.pinned.iter().any(|(_, hold)| matches!(&hold.lead, Lead::Keys(motion) if motion.starts_displaced())) {
             doubts
                 .push("a pin's key at time 0 jerks it from its place; keys give a shift, not a world position".into());
         }

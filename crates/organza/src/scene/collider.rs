@@ -1,19 +1,26 @@
-//! Rigid things that cloth cannot pass.
+//! Things that cloth cannot pass.
+
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use organza_geometry::Mesh;
+use organza_geometry::{Mesh, Rig};
 
+use super::animation::{Animation, Sequence};
 use super::check::{self, Checked, FRICTION, Fault, LENGTH, Span};
 use super::motion::{Keyframe, Motion, Pose, Track};
 use super::{DEFAULT_FRICTION, look};
 
-/// A rigid obstacle, still or keyframed. Its values are checked when it is added to a [`Scene`](super::Scene).
+/// An obstacle: still, keyframed or deforming. Its values are checked when it is added to a [`Scene`](super::Scene).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Collider {
     pub(crate) name: String,
     pub(crate) shape: Shape,
     pub(crate) friction: f64,
+    pub(crate) animation: Option<Animation>,
+    pub(crate) rooms: Vec<String>,
+    /// What `track` comes to, once it is checked.
+    pub(crate) motion: Motion,
     pub(super) pose: Pose,
     pub(super) track: Track,
     pub(super) color: Option<[f32; 3]>,
@@ -41,8 +48,18 @@ pub(crate) enum Shape {
 
 impl Collider {
     fn new(shape: Shape) -> Self {
-        let (pose, track) = Default::default();
-        Self { name: String::new(), shape, friction: DEFAULT_FRICTION, pose, track, color: None, box_size: None }
+        Self {
+            name: String::new(),
+            shape,
+            friction: DEFAULT_FRICTION,
+            animation: None,
+            rooms: Vec::new(),
+            motion: Track::default().motion(DVec3::ZERO),
+            pose: Pose::default(),
+            track: Track::default(),
+            color: None,
+            box_size: None,
+        }
     }
 
     /// An endless plane through the collider's position. Cloth stays on the side that `normal` points to.
@@ -68,6 +85,17 @@ impl Collider {
     /// A two-sided surface (metres, Y up). It may be open and may cross itself.
     pub fn mesh(mesh: Mesh) -> Self {
         Self::new(Shape::Mesh(mesh))
+    }
+
+    /// A two-sided surface that a glTF clip skins and morphs (metres, Y up).
+    pub fn rigged(rig: Rig) -> Self {
+        let still = Self::mesh(rig.mesh().clone());
+        Self { animation: Some(Animation::Clip(Arc::new(rig))), ..still }
+    }
+
+    /// A two-sided surface whose vertices pass through `frames`, at `fps` a second. The last frame holds.
+    pub fn sequence(mesh: Mesh, frames: Vec<Vec<[f32; 3]>>, fps: f64) -> Self {
+        Self { animation: Some(Animation::Sequence(Sequence::new(frames, fps))), ..Self::mesh(mesh) }
     }
 
     /// Its name in results and messages. The default is its shape: `sphere`, then `sphere-2` and so on.
@@ -104,6 +132,12 @@ impl Collider {
         self
     }
 
+    /// Puts it in a room, which speeds up balls and walkers in a large world. A wall may be in several.
+    pub fn room(mut self, room: impl Into<String>) -> Self {
+        self.rooms.push(room.into());
+        self
+    }
+
     /// Its colour in pictures: sRGB, each from 0 to 1.
     pub fn color(self, color: [f32; 3]) -> Self {
         Self { color: Some(color), ..self }
@@ -114,8 +148,24 @@ impl Collider {
         self.pose.transform()
     }
 
-    pub(crate) fn motion(&self) -> Motion {
-        self.track.motion(self.pose.position)
+    /// From the shape's space to the world at `time`.
+    pub(crate) fn transform(&self, time: f64) -> DAffine3 {
+        self.motion.at(time) * self.placement()
+    }
+
+    pub(crate) fn moves(&self) -> bool {
+        self.animation.is_some() || !self.motion.is_still()
+    }
+
+    /// Its mesh's vertices in the world at `time`. A primitive has none.
+    pub(crate) fn points_at(&self, time: f64) -> Vec<DVec3> {
+        let own = match (&self.animation, &self.shape) {
+            (Some(animation), _) => animation.points_at(time),
+            (None, Shape::Mesh(mesh)) => mesh.points().iter().map(|&point| point.into()).collect(),
+            (None, _) => Vec::new(),
+        };
+        let transform = self.transform(time);
+        own.into_iter().map(|point| transform.transform_point3(point)).collect()
     }
 
     pub(super) fn kind(&self) -> &'static str {
@@ -138,6 +188,11 @@ impl Collider {
         self.track.check()?;
         FRICTION.check("friction", self.friction)?;
         look::check_color(self.color)?;
+        self.motion = self.track.motion(self.pose.position);
+        self.rooms.iter().try_for_each(|room| check::name(room)).map_err(|fault| Fault::new("room", fault.message))?;
+        if self.moves() && !self.rooms.is_empty() {
+            return Err(Fault::new("room", "only a still collider can be in a room"));
+        }
         let placement = self.placement();
         match &mut self.shape {
             Shape::Plane { normal } => {
@@ -155,6 +210,11 @@ impl Collider {
                     *mesh = unit_cube().map_points(|point| (DVec3::from(point) * size).into());
                 }
                 check::within_reach(mesh.points().iter().map(|&point| placement.transform_point3(point.into())))?;
+                if let Some(animation) = &self.animation {
+                    animation.check(mesh)?;
+                    let mut points = animation.sample_times().into_iter().map(|time| animation.points_at(time));
+                    points.try_for_each(check::within_reach)?;
+                }
             }
         }
         Ok(())

@@ -1,9 +1,8 @@
 //! Read-only views of the objects in a scene.
 
-use glam::DAffine3;
 use organza_geometry::Mesh;
 
-use super::{Cloth, ClothId, Collider, ColliderId, Fabric, Motion, Pattern, Shape};
+use super::{Ball, BallId, Cloth, ClothId, Collider, ColliderId, Fabric, Pattern, Shape};
 
 /// A cloth in a scene.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +35,7 @@ impl<'a> ClothInfo<'a> {
 
     /// The vertices that its pins hold.
     pub fn pinned_vertices(&self) -> Vec<u32> {
-        self.cloth.pinned().into_iter().flat_map(|pin| pin.0).collect()
+        self.cloth.pinned.iter().flat_map(|(vertices, _)| vertices).copied().collect()
     }
 
     /// Where its vertices start in the world, m.
@@ -57,8 +56,7 @@ pub struct ColliderInfo<'a> {
     pub form: Form<'a>,
     /// Its sRGB colour, if one was chosen.
     pub color: Option<[f32; 3]>,
-    placement: DAffine3,
-    motion: Motion,
+    collider: &'a Collider,
 }
 
 /// A collider's shape in its own space, m.
@@ -94,24 +92,58 @@ impl<'a> ColliderInfo<'a> {
             Shape::Capsule { radius, length } => Form::Capsule { radius, length },
             Shape::Mesh(ref mesh) => Form::Mesh(mesh),
         };
-        let (placement, motion) = (collider.placement(), collider.motion());
-        Self { id, name: &collider.name, form, color: collider.color, placement, motion }
+        Self { id, name: &collider.name, form, color: collider.color, collider }
     }
 
-    /// Whether keyframes move it.
+    /// Whether it has keyframes or deforms.
     pub fn moves(&self) -> bool {
-        !self.motion.is_still()
+        self.collider.moves()
+    }
+
+    /// Whether a clip or a sequence changes its shape. [`Self::pose`] and [`Self::place`] leave that out.
+    pub fn deforms(&self) -> bool {
+        self.collider.animation.is_some()
+    }
+
+    /// Its mesh's vertices in the world at `time` seconds, m. A plane, a sphere and a capsule have none.
+    pub fn positions(&self, time: f64) -> Vec<[f32; 3]> {
+        self.collider.points_at(time).into_iter().map(|point| point.as_vec3().into()).collect()
     }
 
     /// From its own space to the world at `time` seconds: a turn by a quaternion (x, y, z, w), then a shift.
     pub fn pose(&self, time: f64) -> ([f32; 4], [f32; 3]) {
-        let (_, turn, shift) = (self.motion.at(time) * self.placement).to_scale_rotation_translation();
+        let (_, turn, shift) = self.collider.transform(time).to_scale_rotation_translation();
         (turn.as_quat().into(), shift.as_vec3().into())
     }
 
     /// Where `points` of its own space are in the world at `time` seconds.
     pub fn place(&self, points: &[[f64; 3]], time: f64) -> Vec<[f32; 3]> {
-        let transform = self.motion.at(time) * self.placement;
+        let transform = self.collider.transform(time);
         points.iter().map(|&point| transform.transform_point3(point.into()).as_vec3().into()).collect()
+    }
+}
+
+/// A ball or a walker in a scene.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BallInfo<'a> {
+    /// What a simulation knows it by.
+    pub id: BallId,
+    /// Unique in the scene, and safe in a file's name.
+    pub name: &'a str,
+    /// m.
+    pub radius: f64,
+    /// Where its centre is placed, m.
+    pub position: [f64; 3],
+    /// Its sRGB colour, if one was chosen.
+    pub color: Option<[f32; 3]>,
+    /// Whether it is a walker.
+    pub walks: bool,
+}
+
+impl<'a> BallInfo<'a> {
+    pub(super) fn new(id: BallId, ball: &'a Ball) -> Self {
+        let Ball { ref name, radius, position, color, .. } = *ball;
+        Self { id, name, radius, position: position.into(), color, walks: ball.route.is_some() }
     }
 }

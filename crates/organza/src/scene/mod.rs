@@ -1,6 +1,9 @@
-//! What is to be simulated: cloths, colliders and their surroundings, in SI units with Y up.
+//! What is to be simulated: cloths, colliders, balls and their surroundings, in SI units with Y up.
 
+mod admit;
 mod air;
+mod animation;
+mod ball;
 mod check;
 mod cloth;
 mod collider;
@@ -10,6 +13,8 @@ mod info;
 mod look;
 mod motion;
 mod pin;
+mod portal;
+mod seam;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -17,16 +22,22 @@ mod tests;
 use glam::DVec3;
 
 pub use air::Air;
-use check::{Checked, Fault, Span};
+pub(crate) use animation::Animation;
+pub use ball::Ball;
+use check::Span;
 pub use cloth::Cloth;
 pub use collider::Collider;
 pub(crate) use collider::Shape;
 pub use fabric::{Fabric, FabricInfo};
-pub use info::{ClothInfo, ColliderInfo, Form};
+pub use info::{BallInfo, ClothInfo, ColliderInfo, Form};
 pub use look::{Camera, Pattern};
 pub use motion::Keyframe;
 pub(crate) use motion::Motion;
 pub use pin::Pin;
+pub(crate) use pin::{Hold, Lead};
+pub use portal::Portal;
+pub use seam::SeamSide;
+pub(crate) use seam::Stitch;
 pub use solver::{Detection, Solver};
 
 use crate::Result;
@@ -41,6 +52,10 @@ pub struct ClothId(pub(crate) usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ColliderId(pub(crate) usize);
 
+/// Identifies a ball or a walker in its scene and in that scene's simulations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BallId(pub(crate) usize);
+
 /// Everything that a simulation starts from. Values are checked on the way in, so a scene is always sound.
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -50,6 +65,10 @@ pub struct Scene {
     pub(crate) solver: Solver,
     pub(crate) cloths: Vec<Cloth>,
     pub(crate) colliders: Vec<Collider>,
+    pub(crate) balls: Vec<Ball>,
+    pub(crate) portals: Vec<Portal>,
+    pub(crate) stitches: Vec<Stitch>,
+    pub(crate) sewing_time: Option<f64>,
     fps: f64,
     frames: u32,
     camera: Camera,
@@ -72,6 +91,10 @@ impl Scene {
             solver: Solver::default(),
             cloths: Vec::new(),
             colliders: Vec::new(),
+            balls: Vec::new(),
+            portals: Vec::new(),
+            stitches: Vec::new(),
+            sewing_time: None,
             fps: 60.0,
             frames: 120,
             camera: Camera::default(),
@@ -95,6 +118,33 @@ impl Scene {
         }
         let key = format!("collider.{}", collider.name.escape_debug());
         Ok(self.admit_collider(collider).map_err(|fault| fault.under(&key))?)
+    }
+
+    /// Checks a ball or a walker and adds it. The colliders of its room must be there already.
+    pub fn add_ball(&mut self, mut ball: Ball) -> Result<BallId> {
+        if ball.name.is_empty() {
+            ball.name = self.free_name(ball.kind(), &[]);
+        }
+        let key = format!("{}.{}", ball.kind(), ball.name.escape_debug());
+        Ok(self.admit_ball(ball).map_err(|fault| fault.under(&key))?)
+    }
+
+    /// Checks a portal and adds it. The colliders of its rooms must be there already.
+    pub fn add_portal(&mut self, portal: Portal) -> Result<()> {
+        Ok(self.admit_portal(portal).map_err(|fault| fault.under("portal"))?)
+    }
+
+    /// Sews two sides together, start to start.
+    ///
+    /// Two lists of as many vertices are paired in order. Otherwise each vertex of the finer side is tied to the point
+    /// at the same share of the other's length.
+    pub fn add_seam(&mut self, from: SeamSide, to: SeamSide) -> Result<()> {
+        Ok(self.admit_seam([from, to]).map_err(|fault| fault.under("seam"))?)
+    }
+
+    /// The balls and walkers, in the order in which they were added.
+    pub fn balls(&self) -> impl ExactSizeIterator<Item = BallInfo<'_>> {
+        self.balls.iter().enumerate().map(|(index, ball)| BallInfo::new(BallId(index), ball))
     }
 
     /// The cloths, in the order in which they were added.
@@ -163,6 +213,13 @@ impl Scene {
         Ok(())
     }
 
+    /// Sets the seconds in which seams are drawn shut, while their cloth is weightless. The default suits the widest.
+    pub fn set_sewing_time(&mut self, seconds: f64) -> Result<()> {
+        check::TIME.check("sewing_time", seconds)?;
+        self.sewing_time = Some(seconds);
+        Ok(())
+    }
+
     /// Sets the air, or a vacuum.
     pub fn set_air(&mut self, air: Option<Air>) -> Result<()> {
         air.iter().try_for_each(Air::check).map_err(|fault| fault.under("air"))?;
@@ -177,75 +234,24 @@ impl Scene {
         Ok(())
     }
 
-    /// Multiplies every cloth's velocity at the start by `factor`.
+    /// Multiplies every cloth's and ball's velocity at the start by `factor`.
     pub fn scale_velocities(&mut self, factor: f64) -> Result<()> {
-        let scaled = self.cloths.iter().flat_map(|cloth| (cloth.velocity * factor).to_array());
-        check::SPEED.check_each("velocity", scaled)?;
+        check::SPEED.check_each("velocity", self.velocities().flat_map(|velocity| (velocity * factor).to_array()))?;
+        self.balls.iter_mut().for_each(|ball| ball.velocity *= factor);
         self.cloths.iter_mut().for_each(|cloth| cloth.velocity *= factor);
         Ok(())
     }
 
-    /// The speed of the fastest cloth at the start, m/s.
+    /// The speed of the fastest cloth or ball at the start, m/s.
     pub fn top_speed(&self) -> f64 {
-        self.cloths.iter().map(|cloth| cloth.velocity.length()).fold(0.0, f64::max)
+        self.velocities().map(DVec3::length).fold(0.0, f64::max)
     }
 
-    fn admit_cloth(&mut self, mut cloth: Cloth) -> Checked<ClothId> {
-        self.check_room(&cloth.name, cloth.mesh.points().len())?;
-        cloth.prepare()?;
-        self.warn("cloth", &cloth.name, cloth.mesh.warnings());
-        self.warn("cloth", &cloth.name, &cloth.doubts());
-        self.cloths.push(cloth);
-        Ok(ClothId(self.cloths.len() - 1))
-    }
-
-    fn admit_collider(&mut self, mut collider: Collider) -> Checked<ColliderId> {
-        self.check_room(&collider.name, collider.vertex_count())?;
-        collider.prepare()?;
-        if let Shape::Mesh(mesh) = &collider.shape {
-            self.warn("collider", &collider.name, mesh.warnings());
-        }
-        self.colliders.push(collider);
-        Ok(ColliderId(self.colliders.len() - 1))
-    }
-
-    fn warn(&mut self, kind: &str, name: &str, warnings: &[String]) {
-        self.warnings.extend(warnings.iter().map(|warning| format!("{kind} `{name}`: {warning}")));
-    }
-
-    /// Whether another object of this name and size fits in.
-    fn check_room(&self, name: &str, vertices: usize) -> Checked {
-        check::name(name)?;
-        if self.names().any(|taken| same_name(taken, name)) {
-            return Err(Fault::new("name", format!("another cloth or collider is called `{name}`; give each its own")));
-        }
-        let of_cloths: usize = self.cloths.iter().map(|cloth| cloth.mesh.points().len()).sum();
-        let total = vertices + of_cloths + self.colliders.iter().map(Collider::vertex_count).sum::<usize>();
-        if total > check::MAX_VERTICES {
-            let message = format!("brings the scene to {total} vertices, and the limit is {}", check::MAX_VERTICES);
-            return Err(Fault::new("mesh", message));
-        }
-        Ok(())
-    }
-
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.cloths.iter().map(|cloth| &*cloth.name).chain(self.colliders.iter().map(|collider| &*collider.name))
-    }
-
-    /// `stem`, or the first of `stem-2`, `stem-3`, … that is neither taken nor `reserved`.
-    fn free_name(&self, stem: &str, reserved: &[&str]) -> String {
-        let taken: std::collections::HashSet<_> =
-            self.names().chain(reserved.iter().copied()).map(str::to_lowercase).collect();
-        let mut candidates = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
-        candidates.find(|name| !taken.contains(name)).expect("there are more numbers than names")
+    fn velocities(&self) -> impl Iterator<Item = DVec3> {
+        self.cloths.iter().map(|cloth| cloth.velocity).chain(self.balls.iter().map(|ball| ball.velocity))
     }
 }
 
 const FPS: Span = Span(1e-3, 1e6, "");
 const GRAVITY: Span = Span(-1e5, 1e5, "m/s²");
 const LINEAR_DAMPING: Span = Span(0.0, 1e6, "1/s");
-
-/// Some file systems ignore letter case, so names do too.
-fn same_name(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
-}

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::check::{ANGLE, COORDINATE, Checked, Fault, Span};
+use super::check::{ANGLE, COORDINATE, Checked, Fault, TIME};
 
 /// A moment in the motion of a pin or collider: a turn about its pivot, then a shift, of what was placed.
 ///
@@ -31,6 +31,20 @@ impl Keyframe {
     pub fn rotation(mut self, rotation: [f64; 3]) -> Self {
         self.pose.rotation = rotation.into();
         self
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        TIME.check("time", self.time).and(self.pose.check())
+    }
+
+    /// The time, then the position and the rotation.
+    pub(crate) fn to_numbers(self) -> [f64; 7] {
+        let ([x, y, z], [a, b, c]) = (self.pose.position.to_array(), self.pose.rotation.to_array());
+        [self.time, x, y, z, a, b, c]
+    }
+
+    pub(crate) fn from_numbers([time, x, y, z, a, b, c]: [f64; 7]) -> Self {
+        Self::at(time).position([x, y, z]).rotation([a, b, c])
     }
 }
 
@@ -66,7 +80,7 @@ impl Track {
         COORDINATE.check_each("pivot", self.pivot.unwrap_or_default().to_array())?;
         for (index, key) in self.keys.iter().enumerate() {
             let under = |fault: Fault| fault.under(&format!("keys.{index}"));
-            Span(0.0, 1e9, "s").check("time", key.time).and(key.pose.check()).map_err(under)?;
+            key.check().map_err(under)?;
             if let Some(before) = self.keys[..index].last().filter(|before| before.time >= key.time) {
                 let message = format!("must be later than the key before it ({} s), but is {}", before.time, key.time);
                 return Err(under(Fault::new("time", message)));
@@ -77,24 +91,53 @@ impl Track {
 
     /// The motion of an object placed at `position`.
     pub fn motion(&self, position: DVec3) -> Motion {
+        let pivot = self.pivot.unwrap_or(position);
         if self.keys.iter().all(|key| key.pose == Pose::default()) {
-            return Motion::default();
+            return Motion { keys: Vec::new(), pivot };
         }
         let start = (self.keys[0].time > 0.0).then(|| Keyframe::at(0.0));
-        Motion { keys: start.iter().chain(&self.keys).copied().collect(), pivot: self.pivot.unwrap_or(position) }
+        Motion { keys: start.iter().chain(&self.keys).copied().collect(), pivot }
     }
 }
 
-/// A rigid motion in world space. The default stays still.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// A rigid motion in world space.
+#[derive(Clone, Debug)]
 pub(crate) struct Motion {
     keys: Vec<Keyframe>,
     pivot: DVec3,
 }
 
+impl PartialEq for Motion {
+    fn eq(&self, other: &Self) -> bool {
+        self.keys == other.keys && (self.is_still() || self.pivot == other.pivot)
+    }
+}
+
 impl Motion {
     /// The transform to apply at `time` to what was placed.
     pub fn at(&self, time: f64) -> DAffine3 {
+        if self.is_still() {
+            return DAffine3::IDENTITY;
+        }
+        let pose = self.key_at(time).pose;
+        DAffine3::from_translation(self.pivot) * pose.transform() * DAffine3::from_translation(-self.pivot)
+    }
+
+    /// Two keys that lead from where this is at `time` to `key`.
+    pub fn leg_to(&self, time: f64, key: Keyframe) -> crate::Result<[Keyframe; 2]> {
+        key.check()?;
+        if key.time <= time {
+            return Err(Fault::new("time", format!("must be later than now ({time} s), but is {}", key.time)).into());
+        }
+        Ok([self.key_at(time), key])
+    }
+
+    /// The same pivot with other keys.
+    pub fn along(&self, keys: [Keyframe; 2]) -> Self {
+        Self { keys: keys.into(), pivot: self.pivot }
+    }
+
+    fn key_at(&self, time: f64) -> Keyframe {
         let (past, coming) = self.keys.split_at(self.keys.partition_point(|key| key.time <= time));
         let pose = match (past.last(), coming.first()) {
             (Some(from), Some(to)) => {
@@ -106,9 +149,9 @@ impl Motion {
                 }
             }
             (Some(only), None) | (None, Some(only)) => only.pose,
-            (None, None) => return DAffine3::IDENTITY,
+            (None, None) => Pose::default(),
         };
-        DAffine3::from_translation(self.pivot) * pose.transform() * DAffine3::from_translation(-self.pivot)
+        Keyframe { time, pose }
     }
 
     /// Whether [`Motion::at`] is the identity at all times.

@@ -1,17 +1,52 @@
-//! Vertices that are held, or led along keyframes.
+//! Vertices that are held, led along keyframes, or carried by a collider.
 
 use glam::{DAffine3, DVec3};
 use organza_geometry::Mesh;
 
-use super::check::{self, Checked, Fault};
-use super::motion::{Keyframe, Track};
+use super::check::{self, Checked, Fault, Span, TIME};
+use super::motion::{Keyframe, Motion, Track};
+use super::{Animation, Collider, ColliderId};
 
-/// Holds some of a cloth's vertices where they were placed, or leads them along keyframes.
+/// Holds some of a cloth's vertices where they were placed, leads them along keyframes, or fixes them to a collider.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Pin {
     selection: Selection,
     pub(super) track: Track,
+    pub(super) stiffness: Option<f64>,
+    pub(super) release: Option<f64>,
+    leader: Option<(ColliderId, Option<String>)>,
+}
+
+/// How a checked pin holds its vertices.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hold {
+    pub lead: Lead,
+    /// Of each vertex's spring, N/m. A hard pin has none.
+    pub stiffness: Option<f64>,
+    /// When it lets go, s.
+    pub release: f64,
+}
+
+impl Hold {
+    pub fn is_released(&self, time: f64) -> bool {
+        // Sums of steps may fall a rounding short of the time that they stand for.
+        self.release <= time + 1e-9
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Lead {
+    Keys(Motion),
+    /// A collider as a whole, or one of its joints.
+    Rigid {
+        collider: usize,
+        joint: Option<u32>,
+    },
+    /// The nearest triangle of a collider that deforms.
+    Surface {
+        collider: usize,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +61,7 @@ const BOX_SLACK: f64 = 1e-6;
 
 impl Pin {
     fn new(selection: Selection) -> Self {
-        Self { selection, track: Track::default() }
+        Self { selection, track: Track::default(), stiffness: None, release: None, leader: None }
     }
 
     /// Pins these vertices, numbered from 0 as in the mesh.
@@ -56,6 +91,44 @@ impl Pin {
         self
     }
 
+    /// Makes it soft: each vertex hangs on a spring of this stiffness, N/m.
+    pub fn stiffness(self, stiffness: f64) -> Self {
+        Self { stiffness: Some(stiffness), ..self }
+    }
+
+    /// Lets go at `time` seconds.
+    pub fn release(self, time: f64) -> Self {
+        Self { release: Some(time), ..self }
+    }
+
+    /// Keeps each vertex where it starts relative to the nearest part of a collider's surface.
+    pub fn follow(self, collider: ColliderId) -> Self {
+        Self { leader: Some((collider, None)), ..self }
+    }
+
+    /// Keeps the vertices where they start relative to a named bone of a rigged collider.
+    pub fn follow_bone(self, collider: ColliderId, bone: impl Into<String>) -> Self {
+        Self { leader: Some((collider, Some(bone.into()))), ..self }
+    }
+
+    /// `position` is the cloth's.
+    pub(super) fn hold(&self, position: DVec3, colliders: &[Collider]) -> Checked<Hold> {
+        self.track.check()?;
+        self.stiffness.map_or(Ok(()), |stiffness| Span(1e-6, 1e6, "N/m").check("stiffness", stiffness))?;
+        self.release.map_or(Ok(()), |time| TIME.check("release", time))?;
+        let lead = match &self.leader {
+            None => Lead::Keys(self.track.motion(position)),
+            Some(_) if !self.track.keys.is_empty() => {
+                return Err(Fault::new("keys", "give `keys` or `follow`, not both"));
+            }
+            Some((ColliderId(index), bone)) => {
+                let collider = colliders.get(*index).ok_or_else(|| Fault::new("follow", "is from another scene"))?;
+                follow(*index, collider, bone.as_deref())?
+            }
+        };
+        Ok(Hold { lead, stiffness: self.stiffness, release: self.release.unwrap_or(f64::INFINITY) })
+    }
+
     /// The vertices meant; never none.
     pub(super) fn select(&self, mesh: &Mesh, placement: DAffine3) -> Checked<Vec<u32>> {
         match &self.selection {
@@ -63,6 +136,21 @@ impl Pin {
             Selection::Box { min, max } => inside(*min, *max, mesh, placement),
             Selection::Group(name) => grouped(name, mesh),
         }
+    }
+}
+
+fn follow(index: usize, collider: &Collider, bone: Option<&str>) -> Checked<Lead> {
+    match (bone, &collider.animation) {
+        (None, None) => Ok(Lead::Rigid { collider: index, joint: None }),
+        (None, Some(_)) => Ok(Lead::Surface { collider: index }),
+        (Some(bone), Some(Animation::Clip(rig))) => match rig.joint(bone) {
+            Some(joint) => Ok(Lead::Rigid { collider: index, joint: Some(joint) }),
+            None => {
+                let advice = check::suggestion(bone, &rig.joint_names());
+                Err(Fault::new("bone", format!("`{}` has no bone `{}`; {advice}", collider.name, bone.escape_debug())))
+            }
+        },
+        (Some(_), _) => Err(Fault::new("bone", format!("`{}` has no bones; give it a `clip`", collider.name))),
     }
 }
 

@@ -1,9 +1,12 @@
 //! Steps a scene through time.
 
+mod balls;
+mod inspect;
 mod newton;
 mod report;
 mod snapshot;
 mod state;
+mod steering;
 mod substep;
 #[cfg(test)]
 mod tests;
@@ -14,7 +17,7 @@ use std::fmt;
 use std::ops::ControlFlow::{Break, Continue};
 
 use bytemuck::Zeroable;
-use glam::{Mat4, Vec4};
+use glam::Vec4;
 
 pub use report::{Cause, StepReport, Totals, Unprotected};
 pub use snapshot::Snapshot;
@@ -24,9 +27,11 @@ use crate::gpu::layout::{Status, Step};
 use crate::gpu::{Over, Workspace};
 use crate::model::{Model, Outline, Source};
 use crate::solve::{Dynamics, Wind};
-use crate::{ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
+use crate::{BallId, ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
+use balls::Balls;
 use newton::CgBudget;
 use snapshot::Fingerprint;
+use steering::Steering;
 use substep::{Patience, Setback};
 use untangling::{Schedule, Surfaces};
 
@@ -40,6 +45,12 @@ const LONGEST_STEP: f64 = 3600.0;
 
 /// A scene in motion. All of its geometry lives on the GPU.
 pub struct Simulation {
+    /// With the keys that `steering` has put in force.
+    scene: Scene,
+    steering: Steering,
+    hand: Option<(ClothId, u32, [f64; 3])>,
+    balls: Balls,
+    room: f64,
     workspace: Workspace,
     dynamics: Dynamics,
     collisions: Collisions,
@@ -47,10 +58,9 @@ pub struct Simulation {
     surfaces: Surfaces,
     untangling: Schedule,
     fingerprint: Fingerprint,
+    warnings: Vec<String>,
     wind: Wind,
     constants: Step,
-    detection: Detection,
-    fixed_substeps: Option<u32>,
     time: f64,
     /// How often the next substep is halved.
     halvings: u32,
@@ -65,35 +75,41 @@ impl Simulation {
     /// Puts a scene on the GPU, at time 0.
     ///
     /// # Errors
-    /// If the scene has no cloth, or is too large for a GPU's buffers.
+    /// If the scene has no cloth and no ball, or is too large for a GPU's buffers.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         Self::with_room(gpu, scene, 1.0)
     }
 
     /// `room` scales the first sizes of the buffers that grow. It has no effect on the result.
     pub(crate) fn with_room(gpu: &Gpu, scene: &Scene, room: f64) -> Result<Self> {
-        let mut model = Model::new(scene, gpu.slice())?;
+        let mut warnings = Vec::new();
+        let balls = Balls::new(scene, &mut warnings)?;
+        let mut model = Model::new(scene, 0.0, &Balls::centers(&balls.states), gpu.slice())?;
         let detection = scene.solver.detection;
-        let (mut workspace, (dynamics, collisions)) = Workspace::filled(gpu, |workspace| {
-            workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
-            workspace.allocate::<Mat4>("drivers", model.outline.drivers.len())?;
-            Ok((Dynamics::new(workspace, &model)?, Collisions::new(workspace, &model, detection, room)?))
-        })?;
+        let (mut workspace, (dynamics, collisions)) = load(gpu, &model, detection, room)?;
         let surfaces = Surfaces::of(&model);
         let mut untangling = Schedule::default();
-        if detection != Detection::None {
+        if detection != Detection::None && !scene.cloths.is_empty() {
             untangling = surfaces.free_start(&mut model);
             workspace.write("vertices", 0, &model.vertices)?;
         }
+        warnings.append(&mut model.outline.warnings);
         let constants = Step {
             gravity: scene.gravity.as_vec3(),
             linear_damping: scene.linear_damping as f32,
             continuous: u32::from(detection == Detection::Ccd),
+            first_ball: model.outline.first_ball,
             cloth_vertices: model.cloth_vertices as u32,
             stiffest: scene.cloths.iter().flat_map(|cloth| cloth.fabric.stretch).fold(0.0, f64::max) as f32,
             ..Step::default()
         };
         Ok(Self {
+            scene: scene.clone(),
+            steering: Steering::default(),
+            hand: None,
+            balls,
+            room,
+            warnings,
             workspace,
             dynamics,
             collisions,
@@ -103,8 +119,6 @@ impl Simulation {
             surfaces,
             untangling,
             constants,
-            detection,
-            fixed_substeps: scene.solver.substeps,
             time: 0.0,
             halvings: 0,
             pinched: false,
@@ -113,9 +127,9 @@ impl Simulation {
         })
     }
 
-    /// What was mended in the scene's meshes, and what was moved to free cloth that started crossed.
+    /// What was mended in the scene's meshes, and what was moved to free cloth or a ball that started inside something.
     pub fn warnings(&self) -> &[String] {
-        &self.outline.warnings
+        &self.warnings
     }
 
     /// The time simulated so far, s.
@@ -135,11 +149,16 @@ impl Simulation {
         let mut report = StepReport::default();
         let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
         self.untangle_if_due(&mut report)?;
-        let substeps = self.fixed_substeps.unwrap_or((seconds / LONGEST_SUBSTEP - 1e-6).ceil().max(1.0) as u32);
-        for _ in 0..substeps {
+        let substeps = self.scene.solver.substeps.unwrap_or((seconds / LONGEST_SUBSTEP - 1e-6).ceil().max(1.0) as u32);
+        for done in 1..=substeps {
+            let before = self.time;
             self.cover(seconds / f64::from(substeps), &mut report)?;
+            self.time = start + seconds * (f64::from(done) / f64::from(substeps));
+            let mut holds = self.scene.cloths.iter().flat_map(|cloth| &cloth.pinned);
+            if holds.any(|(_, hold)| hold.is_released(self.time) && !hold.is_released(before)) {
+                self.reload()?;
+            }
         }
-        self.time = start + seconds;
         report.dispatches = (self.workspace.dispatches - dispatches) as u32;
         report.readbacks = (self.workspace.readbacks - readbacks) as u32;
         Ok(report)
@@ -153,7 +172,7 @@ impl Simulation {
             let ticks = TICKS >> self.halvings;
             let patience = match self.halvings {
                 MOST_HALVINGS => Patience::ENDLESS,
-                _ if self.fixed_substeps.is_some() || self.pinched => Patience::BOUNDED,
+                _ if self.scene.solver.substeps.is_some() || self.pinched => Patience::BOUNDED,
                 ..HALVINGS => Patience::STRICT,
                 _ => Patience::SOLVED,
             };
@@ -164,13 +183,14 @@ impl Simulation {
                     if outcome.pinched {
                         self.untangling = Schedule::after_pinch();
                     }
-                    if (outcome.easy || outcome.pinched || self.fixed_substeps.is_some())
+                    if (outcome.easy || outcome.pinched || self.scene.solver.substeps.is_some())
                         && tick.is_multiple_of(2 * ticks)
                     {
                         self.halvings = self.halvings.saturating_sub(1);
                     }
                 }
                 Break(Setback::Overflow) => report.replays += 1,
+                Break(Setback::Crooked) => self.halvings += 1,
                 Break(Setback::TooLong) if self.halvings < MOST_HALVINGS => {
                     report.replays += 1;
                     self.halvings += 1;
@@ -214,6 +234,16 @@ impl Simulation {
         Ok(sources.iter().map(place).collect())
     }
 
+    /// The centre of a ball or a walker in world space, m.
+    ///
+    /// # Errors
+    /// If it is not of this simulation's scene.
+    pub fn center(&self, ball: BallId) -> Result<[f32; 3]> {
+        let state =
+            self.balls.states.get(ball.0).ok_or_else(|| Error::Invalid("the ball is from another scene".into()))?;
+        Ok(state.center.as_vec3().into())
+    }
+
     /// Times the stages of every later step, which slows them a little. Returns whether the adapter can.
     pub fn time_stages(&mut self) -> bool {
         self.workspace.start_timing()
@@ -228,6 +258,14 @@ impl Simulation {
     pub fn memory(&self) -> u64 {
         self.workspace.memory()
     }
+}
+
+/// Puts a model on the GPU.
+fn load(gpu: &Gpu, model: &Model, detection: Detection, room: f64) -> Result<(Workspace, (Dynamics, Collisions))> {
+    Workspace::filled(gpu, |workspace| {
+        workspace.upload("status", &[Status { stale: 1, ..Status::zeroed() }])?;
+        Ok((Dynamics::new(workspace, model)?, Collisions::new(workspace, model, detection, room)?))
+    })
 }
 
 impl fmt::Debug for Simulation {

@@ -53,7 +53,7 @@ pub enum Cause {
 pub struct Unprotected {
     /// Why.
     pub cause: Cause,
-    /// The names of the two objects. The first is a cloth.
+    /// The names of the two objects. The first is a cloth or a ball.
     pub objects: [String; 2],
     /// How many pairs.
     pub pairs: u32,
@@ -80,7 +80,7 @@ impl fmt::Display for Unprotected {
     }
 }
 
-/// Sums over all free cloth at one instant.
+/// Sums over all free cloth and balls at one instant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Totals {

@@ -1,15 +1,17 @@
 //! A simulation's state as a value, and its stored form.
 //!
 //! Format 1, little-endian: the magic `ORGANZAS`, the format as a `u32`, then sections of a `u64` length and that many
-//! bytes, then a CRC-32 of all before it. The sections are the header, the cloth's vertices in their files' order, and
-//! the solver's own state in as many sections as its layout has. A version that does not know that layout leaves it
+//! bytes, then a CRC-32 of all before it. The sections are the header, the cloth's vertices in their files' order, the
+//! balls, the keys that a program has set, and the solver's own state in as many sections as its layout has. A version that does not know that layout leaves it
 //! out and starts its solver cold: the cloth goes on from where it was, though not to the same bits.
 
 use bytemuck::{Pod, Zeroable};
 use crc32fast::Hasher;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
-use crate::scene::{Motion, Shape};
+use super::balls::State;
+use super::steering::Leg;
+use crate::scene::{Lead, Motion, Shape, Stitch};
 use crate::{Error, Result, Scene};
 
 const MAGIC: &[u8; 8] = b"ORGANZAS";
@@ -21,6 +23,8 @@ pub struct Snapshot {
     pub(super) header: Header,
     /// Of all cloths in turn.
     pub(super) points: Vec<Point>,
+    pub(super) balls: Vec<State>,
+    pub(super) legs: Vec<Leg>,
     pub(super) solver: Vec<Vec<u8>>,
 }
 
@@ -77,14 +81,30 @@ impl Fingerprint {
             );
             add(&mut physics, [fabric.density, fabric.shear, fabric.damping, fabric.strain_limit.unwrap_or(0.0)]);
             add(&mut physics, fabric.stretch.into_iter().chain(fabric.bend));
-            for (vertices, path) in cloth.pinned() {
-                physics.update(bytemuck::cast_slice(&vertices));
-                motion(&mut physics, &path);
+            for (vertices, hold) in &cloth.pinned {
+                physics.update(bytemuck::cast_slice(vertices));
+                add(&mut physics, [hold.stiffness.unwrap_or(0.0), hold.release]);
+                match hold.lead {
+                    Lead::Keys(ref path) => motion(&mut physics, path),
+                    Lead::Rigid { collider, joint } => {
+                        add(&mut physics, [collider as f64, joint.map_or(-1.0, f64::from)])
+                    }
+                    Lead::Surface { collider } => add(&mut physics, [collider as f64]),
+                }
             }
         }
         for collider in &scene.colliders {
             add(&mut physics, collider.placement().to_cols_array().into_iter().chain([collider.friction]));
-            motion(&mut physics, &collider.motion());
+            motion(&mut physics, &collider.motion);
+            for time in collider
+                .animation
+                .iter()
+                .flat_map(|animation| animation.sample_times())
+                .flat_map(|time| [time, 2.0 * time])
+            {
+                add(&mut physics, collider.points_at(time).iter().flat_map(|point| point.to_array()));
+            }
+            collider.rooms.iter().for_each(|room| physics.update(room.as_bytes()));
             match &collider.shape {
                 Shape::Plane { normal } => add(&mut physics, normal.to_array()),
                 Shape::Sphere { radius } => add(&mut physics, [*radius]),
@@ -92,6 +112,23 @@ impl Fingerprint {
                 Shape::Mesh(mesh) => add(&mut physics, mesh.points().iter().flatten().copied()),
             }
         }
+        add(&mut physics, scene.sewing_time);
+        for Stitch { cloth, vertex, to } in &scene.stitches {
+            add(
+                &mut physics,
+                [*cloth as f64, f64::from(*vertex), to.cloth as f64, to.edge[0].into(), to.edge[1].into(), to.along],
+            );
+        }
+        for ball in &scene.balls {
+            add(&mut physics, [ball.radius, ball.mass, ball.friction, ball.restitution, ball.step_height]);
+            let route =
+                ball.route.iter().flat_map(|route| route.points.iter().copied().chain([DVec3::splat(route.speed)]));
+            add(
+                &mut physics,
+                [ball.position, ball.velocity].into_iter().chain(route).flat_map(|vector| vector.to_array()),
+            );
+        }
+        add(&mut physics, scene.portals.iter().flat_map(|portal| portal.outline.as_flattened()).copied());
         Self { cloth: meshes.finalize(), physics: physics.finalize() }
     }
 }
@@ -104,6 +141,10 @@ fn add(hasher: &mut Hasher, values: impl IntoIterator<Item = f64>) {
     }
 }
 
+fn items<T: Pod>(bytes: &[u8]) -> Vec<T> {
+    bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+}
+
 impl Snapshot {
     /// The simulated time at which it was taken, s.
     pub fn time(&self) -> f64 {
@@ -113,7 +154,12 @@ impl Snapshot {
     /// The stored form, which every later version reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [&MAGIC[..], &FORMAT.to_le_bytes()].concat();
-        let fixed = [bytemuck::bytes_of(&self.header), bytemuck::cast_slice(&self.points)];
+        let fixed = [
+            bytemuck::bytes_of(&self.header),
+            bytemuck::cast_slice(&self.points),
+            bytemuck::cast_slice(&self.balls),
+            bytemuck::cast_slice(&self.legs),
+        ];
         for section in fixed.into_iter().chain(self.solver.iter().map(Vec::as_slice)) {
             bytes.extend((section.len() as u64).to_le_bytes());
             bytes.extend(section);
@@ -150,10 +196,12 @@ impl Snapshot {
             sections.push(section);
             rest = tail;
         }
-        let [header, points, solver @ ..] = &sections[..] else { return Err(damaged()) };
+        let [header, points, balls, legs, solver @ ..] = &sections[..] else { return Err(damaged()) };
         Ok(Self {
             header: bytemuck::try_pod_read_unaligned(header).map_err(|_| damaged())?,
-            points: points.chunks_exact(size_of::<Point>()).map(bytemuck::pod_read_unaligned).collect(),
+            points: items(points),
+            balls: items(balls),
+            legs: items(legs),
             solver: solver.iter().map(|section| section.to_vec()).collect(),
         })
     }

@@ -2,13 +2,14 @@
 
 use glam::{DVec3, Vec3};
 
+use super::balls::Balls;
 use super::newton::CgBudget;
 use super::snapshot::{Header, Point};
-use super::untangling::Schedule;
-use super::{Simulation, Snapshot, Totals};
+use super::untangling::{Schedule, Surfaces};
+use super::{Simulation, Snapshot};
 use crate::collide::Collisions;
-use crate::gpu::layout::{Contact, Link, Motion, NONE, Span, Vertex};
-use crate::model::Source;
+use crate::gpu::layout::{Contact, Motion, Vertex};
+use crate::model::{Model, Source};
 use crate::{Error, Result};
 
 /// Changes whenever the solver's sections, or the order of the model's vertices or hinges, do.
@@ -29,24 +30,6 @@ struct Pace {
 impl Simulation {
     pub(super) fn read_all<T: bytemuck::Pod>(&mut self, name: &str) -> Result<Vec<T>> {
         self.workspace.read(name, self.workspace.capacity::<T>(name))
-    }
-
-    /// The mass, energy and momentum of the cloth now.
-    ///
-    /// # Errors
-    /// If the device fails.
-    pub fn totals(&mut self) -> Result<Totals> {
-        let (vertices, motions) = (self.read_all::<Vertex>("vertices")?, self.read_all::<Motion>("motions")?);
-        let (mut totals, mut momentum) = (Totals::default(), DVec3::ZERO);
-        for (vertex, motion) in vertices.iter().zip(motions) {
-            let (mass, velocity) = (f64::from(vertex.mass), motion.velocity.as_dvec3());
-            totals.mass += mass;
-            totals.kinetic_energy += 0.5 * mass * velocity.length_squared();
-            totals.gravitational_energy -=
-                mass * self.constants.gravity.as_dvec3().dot(vertex.start.as_dvec3() + self.outline.origin);
-            momentum += mass * velocity;
-        }
-        Ok(Totals { momentum: momentum.to_array(), ..totals })
     }
 
     /// The state now. Taking it changes nothing.
@@ -72,17 +55,13 @@ impl Simulation {
         for name in SOLVER_BUFFERS {
             solver.push(self.read_all(name)?);
         }
-        let [contacts, links, spans] = self.collisions.committed_buffers();
-        let spans = self.read_all::<Span>(spans)?;
-        let link_count = spans.iter().map(|span| span.count as usize).sum();
-        let links = self.workspace.read::<Link>(links, link_count)?;
-        let contact_count = links.iter().map(|link| link.corner as usize / 4 + 1).max().unwrap_or(0);
-        solver.push(self.workspace.read(contacts, contact_count * size_of::<Contact>())?);
+        let (contacts, links, spans) = self.committed_contacts()?;
+        solver.push(bytemuck::cast_slice(&contacts).to_vec());
         solver.push(bytemuck::cast_slice(&links).to_vec());
         solver.push(bytemuck::cast_slice(&spans).to_vec());
         let origin = self.outline.origin.to_array();
         let header = Header { time: self.time, origin, fingerprint: self.fingerprint, solver_layout: SOLVER_LAYOUT };
-        Ok(Snapshot { header, points, solver })
+        Ok(Snapshot { header, points, balls: self.balls.states.clone(), legs: self.steering.legs(), solver })
     }
 
     /// Goes back or on to a snapshot of the same scene. Later steps then give the same bits as they did or would have
@@ -97,48 +76,74 @@ impl Simulation {
                 "the snapshot is from another scene: its fabrics, pins, colliders, forces or solver differ".into(),
             ));
         }
-        if snapshot.header.solver_layout == SOLVER_LAYOUT {
-            self.restore_solver(snapshot)
-        } else {
-            self.adopt(snapshot)
-        }
+        self.adopt(snapshot)?;
+        if snapshot.header.solver_layout == SOLVER_LAYOUT { self.restore_solver(snapshot) } else { Ok(()) }
     }
 
-    /// Takes over the time and the cloth's positions and velocities from a snapshot of a scene with the same cloth
-    /// meshes. Everything else may differ: this is how to change the fabric, the wind or the solver in mid-run.
+    /// Takes over the time and the positions and velocities from a snapshot of a scene with the same cloth meshes and
+    /// as many balls. Everything else may differ: this is how to change the fabric, the wind or the solver in mid-run.
     ///
     /// # Errors
     /// If the cloth meshes differ, or the device fails.
     pub fn adopt(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.check_cloth(snapshot)?;
-        let (mut vertices, mut motions) = (self.read_all::<Vertex>("vertices")?, self.read_all::<Motion>("motions")?);
-        let drivers = self.outline.drivers_at(snapshot.header.time);
-        for (vertex, motion) in vertices.iter_mut().zip(&motions).filter(|(_, motion)| motion.driver != NONE) {
-            vertex.start = drivers[motion.driver as usize].transform_point3(vertex.rest);
-        }
+        self.steering.reset(&mut self.scene, &snapshot.legs)?;
+        (self.time, self.hand) = (snapshot.header.time, None);
+        self.balls.states.clone_from(&snapshot.balls);
         let offset = DVec3::from(snapshot.header.origin) - self.outline.origin;
-        for (source, point) in self.outline.sources.iter().flatten().zip(&snapshot.points) {
-            if let Source::Vertex(vertex) = *source {
-                vertices[vertex as usize].start = (point.position.as_dvec3() + offset).as_vec3();
-                motions[vertex as usize].velocity = point.velocity;
-                motions[vertex as usize].falling = 0.0;
+        self.rebuild(|model| {
+            for (source, point) in model.outline.sources.iter().flatten().zip(&snapshot.points) {
+                if let Source::Vertex(vertex) = *source {
+                    let (vertex, motion) = (&mut model.vertices[vertex as usize], &mut model.motions[vertex as usize]);
+                    vertex.start = (point.position.as_dvec3() + offset).as_vec3();
+                    (vertex.end, motion.velocity, motion.falling) = (vertex.start, point.velocity, 0.0);
+                }
             }
-        }
-        vertices.iter_mut().for_each(|vertex| (vertex.end, vertex.shift) = (vertex.start, Vec3::ZERO));
-        self.workspace.write("vertices", 0, &vertices)?;
-        self.workspace.write("motions", 0, &motions)?;
-        for name in ["splits", "restraints", self.collisions.committed_buffers()[2]] {
-            self.workspace.clear(name)?;
-        }
-        self.resume_at(snapshot.header.time)
+        })
+    }
+
+    /// Builds the model anew after a pin has let go, or something still has begun to move. Contacts start afresh.
+    pub(super) fn reload(&mut self) -> Result<()> {
+        let solved = self.constants.cloth_vertices as usize;
+        let vertices = self.workspace.read::<Vertex>("vertices", solved)?;
+        let motions = self.workspace.read::<Motion>("motions", solved)?;
+        let kept = [("splits", self.read_all::<u8>("splits")?), ("restraints", self.read_all("restraints")?)];
+        self.rebuild(|model| {
+            for (new, old) in model.vertices.iter_mut().zip(vertices) {
+                (new.start, new.end) = (old.start, old.start);
+            }
+            for (new, old) in model.motions.iter_mut().zip(motions) {
+                (new.velocity, new.falling) = (old.velocity, old.falling);
+            }
+        })?;
+        kept.into_iter().try_for_each(|(name, bytes)| self.workspace.write(name, 0, &bytes))?;
+        self.hand.map_or(Ok(()), |(cloth, vertex, to)| self.pull(cloth, vertex, to))
+    }
+
+    /// Replaces all that is on the GPU by a model of the scene now, whose cloth `pose` puts in place.
+    fn rebuild(&mut self, pose: impl FnOnce(&mut Model)) -> Result<()> {
+        let gpu = self.workspace.gpu().clone();
+        let mut model = Model::new(&self.scene, self.time, &Balls::centers(&self.balls.states), gpu.slice())?;
+        pose(&mut model);
+        let (workspace, (dynamics, collisions)) = super::load(&gpu, &model, self.scene.solver.detection, self.room)?;
+        let earlier = std::mem::replace(&mut self.workspace, workspace);
+        self.workspace.succeed(earlier);
+        (self.dynamics, self.collisions, self.surfaces) = (dynamics, collisions, Surfaces::of(&model));
+        (self.outline, self.positions) = (model.outline, None);
+        self.balls.survey(&self.scene)
     }
 
     fn check_cloth(&self, snapshot: &Snapshot) -> Result<()> {
         let count: usize = self.outline.sources.iter().map(Vec::len).sum();
-        if snapshot.header.fingerprint.cloth == self.fingerprint.cloth && snapshot.points.len() == count {
+        if snapshot.header.fingerprint.cloth == self.fingerprint.cloth
+            && snapshot.points.len() == count
+            && snapshot.balls.len() == self.scene.balls.len()
+        {
             return Ok(());
         }
-        Err(Error::Invalid("the snapshot is from another scene: its cloth meshes or their places differ".into()))
+        Err(Error::Invalid(
+            "the snapshot is from another scene: its cloth meshes, their places or its balls differ".into(),
+        ))
     }
 
     fn restore_solver(&mut self, snapshot: &Snapshot) -> Result<()> {
@@ -162,12 +167,6 @@ impl Simulation {
         }
         (self.halvings, self.pinched, self.cg_budget) = (halvings, pinched != 0, CgBudget(cg_budget));
         self.untangling = untangling;
-        self.resume_at(snapshot.header.time)
-    }
-
-    fn resume_at(&mut self, time: f64) -> Result<()> {
-        self.time = time;
-        self.positions = None;
-        self.forget_attempt()
+        Ok(())
     }
 }

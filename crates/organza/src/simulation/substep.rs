@@ -4,12 +4,17 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use bytemuck::Zeroable;
 
+use super::balls::{Balls, State};
 use super::{Simulation, StepReport, newton};
-use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step};
+use crate::gpu::Over;
+use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step, Vertex};
+use crate::solve::Dynamics;
 use crate::{Detection, Error, Result};
 
 /// The error in velocity that a solve aims for, m/s.
 const TOLERANCE: f32 = 0.002;
+/// Seams are shut after this share of the sewing time, and the cloth settles in the rest.
+const SHUT_AFTER: f64 = 0.85;
 const IMPULSE_ROUNDS: u32 = 4;
 /// A substep that took no more Newton steps than this could have been longer.
 const EASY_NEWTON_STEPS: u32 = 4;
@@ -21,6 +26,8 @@ pub(super) enum Setback {
     Overflow,
     /// The substep is too long for the solve or the impulses.
     TooLong,
+    /// A fast ball turns within it, and the GPU sweeps straight lines.
+    Crooked,
 }
 
 type Attempt<T> = Result<ControlFlow<Setback, T>>;
@@ -67,11 +74,16 @@ impl Simulation {
         patience: Patience,
         report: &mut StepReport,
     ) -> Attempt<Outcome> {
-        self.workspace.set("step", &Step { duration: duration as f32, tolerance: TOLERANCE, ..self.constants });
-        self.workspace.set("air", &self.wind.at(self.time + duration));
-        if !self.outline.drivers.is_empty() {
-            self.workspace.write("drivers", 0, &self.outline.drivers_at(self.time + duration))?;
+        let proposal = self.balls.propose(&self.scene, duration)?;
+        if self.scene.cloths.is_empty() && !self.balls.may_meet_others(&self.scene, duration) {
+            (self.balls.states, self.time) = (proposal.states, self.time + duration);
+            report.substeps += 1;
+            return Ok(Continue(Outcome { easy: true, pinched: false }));
         }
+        if proposal.is_crooked && self.halvings < super::MOST_HALVINGS {
+            return Ok(Break(Setback::Crooked));
+        }
+        self.set_out(duration, &proposal.states)?;
         if self.collisions.expect_crossings(self.untangling.is_pending()) {
             self.forget_attempt()?;
         }
@@ -84,6 +96,7 @@ impl Simulation {
             return Ok(attempt.map_continue(|_| Outcome { easy: false, pinched: false }));
         };
         self.report_unprotected(&status, report)?;
+        self.settle_balls(duration, &proposal.states)?;
         self.dynamics.commit(&mut self.workspace);
         self.collisions.commit();
         self.time += duration;
@@ -91,9 +104,46 @@ impl Simulation {
         report.zones += status.zones;
         report.rebuilds += status.rebuilds;
         report.candidates = report.candidates.max(status.pairs);
-        report.contacts = report.contacts.max(status.contacts);
+        report.contacts = report.contacts.max(status.contacts.saturating_sub(self.collisions.ties()));
         let easy = report.newton_iterations - before <= EASY_NEWTON_STEPS && status.zones == 0;
         Ok(Continue(Outcome { easy, pinched: status.hits > 0 }))
+    }
+
+    /// Tells the kernels what holds at the substep's end. `balls` are as proposed for then.
+    fn set_out(&mut self, duration: f64, balls: &[State]) -> Result<()> {
+        let (time, origin) = (self.time + duration, self.outline.origin);
+        let shut = (time / (SHUT_AFTER * self.outline.sewing_time)).min(1.0);
+        let step = Step {
+            duration: duration as f32,
+            tolerance: TOLERANCE,
+            sewing: u32::from(time <= self.outline.sewing_time),
+            seam_opening: (1.0 - shut * shut * (3.0 - 2.0 * shut)) as f32,
+            ..self.constants
+        };
+        self.workspace.set("step", &step);
+        self.workspace.set("air", &self.wind.at(time));
+        if self.scene.cloths.is_empty() {
+            // The balls may have moved on without the GPU.
+            for (ball, state) in self.balls.states.iter().enumerate() {
+                self.workspace.write("vertices", ball * size_of::<Vertex>(), &[(state.center - origin).as_vec3()])?;
+            }
+        }
+        if self.outline.drivers.count == 0 {
+            return Ok(());
+        }
+        Dynamics::drive(
+            &mut self.workspace,
+            &self.outline.drivers.at(&self.scene, origin, time, &Balls::centers(balls)),
+        )
+    }
+
+    fn settle_balls(&mut self, duration: f64, proposed: &[State]) -> Result<()> {
+        if proposed.is_empty() {
+            return Ok(());
+        }
+        self.workspace.run("report_balls", Over::Items(proposed.len() as u32));
+        let outcomes = self.workspace.read("ball_outcomes", proposed.len())?;
+        self.balls.correct(&self.scene, proposed, &outcomes, (self.outline.origin, self.outline.first_ball), duration)
     }
 
     /// Goes back to the committed contacts, clears the faults and demands, and marks the pair list stale.
@@ -115,7 +165,7 @@ impl Simulation {
             self.collisions.search(&mut self.workspace);
             status = proceed!(self.read_status());
         }
-        if status.hits == 0 || self.detection == Detection::Dcd {
+        if status.hits == 0 || self.scene.solver.detection == Detection::Dcd {
             return Ok(Continue(Status { hits: 0, ..status }));
         }
         if patience.strict {

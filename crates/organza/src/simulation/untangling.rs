@@ -55,7 +55,10 @@ impl Surfaces {
         let solids: Vec<Solid> = planes.chain(capsules).collect();
         let points: Vec<[f64; 3]> = (0..vertices.len()).map(|vertex| point(vertex).into()).collect();
         let movable: Vec<bool> = vertices.iter().map(|vertex| vertex.mass > 0.0).collect();
-        let skins = vertices.iter().filter(|vertex| vertex.skin > 0.0).map(|vertex| vertex.skin.min(vertex.margin));
+        let skins = vertices
+            .iter()
+            .filter(|vertex| vertex.skin > 0.0 && vertex.core == 0.0)
+            .map(|vertex| vertex.skin.min(vertex.margin));
         let clearance = f64::from(skins.fold(f32::MAX, f32::min)).max(1e-7);
         let untangler =
             Untangler::new(&points, &self.triangles, self.first_plane_vertex).clearance(clearance).rounds(rounds);
@@ -95,7 +98,7 @@ impl Schedule {
 impl Simulation {
     /// Tries to free what crosses, if that is due, and reports what is left.
     pub(super) fn untangle_if_due(&mut self, report: &mut StepReport) -> Result<()> {
-        if !self.untangling.is_pending() {
+        if !self.untangling.is_pending() || self.scene.cloths.is_empty() {
             return Ok(());
         }
         self.untangling.waited += 1;
@@ -105,7 +108,8 @@ impl Simulation {
         let mut vertices = self.read_all::<Vertex>("vertices")?;
         let mut untangled = self.surfaces.untangle(&mut vertices, LATER_ROUNDS);
         // A long way out is the wrong way: the short one will open when the collider withdraws.
-        let reach = LATER_REACH * vertices.iter().map(|vertex| vertex.margin).fold(0.0, f32::max);
+        let reach = LATER_REACH
+            * vertices[..self.outline.first_ball as usize].iter().map(|vertex| vertex.margin).fold(0.0, f32::max);
         if untangled.farthest > reach.into() {
             vertices = self.read_all("vertices")?;
             untangled = self.surfaces.untangle(&mut vertices, 0);

@@ -2,15 +2,17 @@
 
 mod wind;
 
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use organza_shaders::{GROUP_SIZE, Planned};
 
 pub(crate) use wind::Wind;
 
 use crate::Result;
-use crate::gpu::layout::{Aggregate, CornerForce, Iteration, Load, Restraint, Split, Tangent, Unknown};
+use crate::gpu::layout::{
+    Aggregate, BallOutcome, CornerForce, Iteration, Load, Restraint, Skinned, Split, Tangent, Unknown,
+};
 use crate::gpu::{Over, Stage, Workspace};
-use crate::model::Model;
+use crate::model::{Drive, Model};
 
 type Block = [f32; 9];
 
@@ -21,6 +23,8 @@ pub(crate) struct Dynamics {
     hinges: Over,
     edges: Over,
     pieces: Over,
+    skinned: u32,
+    followers: u32,
     has_strain_limit: bool,
 }
 
@@ -37,6 +41,12 @@ impl Dynamics {
         workspace.upload("neighbors", &matrix.neighbors)?;
         workspace.upload("fans", &matrix.fans)?;
         workspace.upload("pieces", &model.pieces)?;
+        workspace.upload("skinned", &model.rigging.skinned)?;
+        workspace.upload("morphs", &model.rigging.morphs)?;
+        workspace.upload("followers", &model.rigging.followers)?;
+        workspace.allocate::<Mat4>("drivers", model.outline.drivers.count)?;
+        workspace.allocate::<f32>("morph_weights", model.outline.drivers.morph_weights)?;
+        workspace.allocate::<BallOutcome>("ball_outcomes", model.cloth_vertices - model.outline.first_ball as usize)?;
         let aggregate_pieces: Vec<u32> = (model.pieces.iter().zip(0..))
             .flat_map(|(piece, number)| (piece.first_aggregate..piece.end_aggregate).map(move |_| number))
             .collect();
@@ -65,13 +75,27 @@ impl Dynamics {
             hinges: items(hinges),
             edges: items(matrix.edges.len()),
             pieces: items(model.pieces.len() * GROUP_SIZE as usize),
+            skinned: model.rigging.skinned.len() as u32,
+            followers: model.rigging.followers.len() as u32,
             has_strain_limit,
         })
+    }
+
+    /// Says where the next substep is to take all that is led.
+    pub fn drive(workspace: &mut Workspace, drive: &Drive) -> Result<()> {
+        workspace.write("drivers", 0, &drive.transforms)?;
+        workspace.write("morph_weights", 0, &drive.morph_weights)?;
+        drive.frames.iter().try_for_each(|(first, run)| workspace.write("skinned", first * size_of::<Skinned>(), run))
     }
 
     pub fn predict(&self, workspace: &mut Workspace) {
         workspace.stage = Stage::Solve;
         workspace.run("predict", self.vertices);
+        for (kernel, count) in [("skin_vertices", self.skinned), ("follow_surfaces", self.followers)] {
+            if count > 0 {
+                workspace.run(kernel, Over::Items(count));
+            }
+        }
     }
 
     /// Forms the forces and the matrix at the present shifts and contacts, and measures the error.

@@ -28,7 +28,8 @@ pub fn read(document: &Document, hierarchy: &Hierarchy, mesh: Mesh, clip: Option
         order: hierarchy.order.clone(),
         clip_names: clips::names(document),
         channels: clips::channels(document, clip)?,
-        loops: false,
+        playback: Default::default(),
+        axes: glam::DMat4::IDENTITY,
     };
     let mut skins = BTreeMap::new();
     for &index in &hierarchy.shown {

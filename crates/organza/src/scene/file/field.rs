@@ -40,7 +40,8 @@ impl<'a> Field<'a> {
             Value::Text(word) => format!("the text {word:?}"),
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Table(_) => "a table".to_owned(),
-            Value::Other(kind) => (*kind).to_owned(),
+            Value::Flag(_) => "a boolean".to_owned(),
+            Value::Date => "a date".to_owned(),
         };
         self.error(format!("expected {what}, but found {found}"))
     }
@@ -146,6 +147,20 @@ impl<'a> Field<'a> {
 
     pub fn text(&self) -> Result<&'a str> {
         if let Value::Text(text) = &self.node.value { Ok(text) } else { Err(self.expected("text in quotes")) }
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        if let Value::Flag(flag) = self.node.value { Ok(flag) } else { Err(self.expected("true or false")) }
+    }
+
+    /// A list of texts, or a lone one.
+    pub fn words(&self) -> Result<Vec<&'a str>> {
+        if self.is_list() { self.list(Self::text) } else { self.text().map(|word| vec![word]) }
+    }
+
+    /// Refuses keys that would be ignored, since that would hide a mistake.
+    pub fn refuse_unless(&self, allowed: bool, keys: &[&str], why: &str) -> Result<()> {
+        keys.iter().find_map(|key| self.get(key)).filter(|_| !allowed).map_or(Ok(()), |field| Err(field.error(why)))
     }
 
     pub fn array<T, const N: usize>(&self, read: impl Fn(&Self) -> Result<T>) -> Result<[T; N]> {

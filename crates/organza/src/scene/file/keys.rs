@@ -1,30 +1,40 @@
 //! The keys that each table of a scene file may hold.
 
-pub const SCENE: &[&str] =
-    &["format", "fps", "frames", "gravity", "linear_damping", "air", "solver", "camera", "cloth", "collider"];
+#[rustfmt::skip]
+pub const SCENE: &[&str] = &[
+    "format", "fps", "frames", "gravity", "linear_damping", "sewing_time", "air", "solver", "camera", "cloth", "seam",
+    "collider", "ball", "walker", "portal",
+];
 pub const AIR: &[&str] = &["wind", "density", "gust", "gust_period", "seed"];
 pub const SOLVER: &[&str] = &["detection", "substeps"];
 pub const CAMERA: &[&str] = &["yaw", "pitch"];
 #[rustfmt::skip]
 pub const CLOTH: &[&str] = &[
     "name", "grid", "disc", "mesh", "points", "triangles", "units", "up", "scale", "group", "position", "rotation",
-    "velocity", "fabric", "thickness", "friction", "grain", "pin", "color", "pattern",
+    "velocity", "fabric", "thickness", "friction", "grain", "subdivide", "pin", "color", "pattern",
 ];
 pub const GRID: &[&str] = &["size", "vertices"];
 pub const DISC: &[&str] = &["radius", "spacing", "hub"];
 pub const FABRIC: &[&str] = &["preset", "density", "stretch", "shear", "bend", "damping", "strain_limit"];
-pub const PIN: &[&str] = &["vertices", "box", "group", "keys", "pivot"];
+pub const PIN: &[&str] = &["vertices", "box", "group", "keys", "pivot", "stiffness", "release", "follow", "bone"];
 pub const PIN_BOX: &[&str] = &["min", "max"];
 pub const KEYFRAME: &[&str] = &["time", "position", "rotation"];
 #[rustfmt::skip]
 pub const COLLIDER: &[&str] = &[
     "name", "plane", "sphere", "capsule", "box", "mesh", "points", "triangles", "units", "up", "scale", "group",
-    "position", "rotation", "friction", "keys", "pivot", "color",
+    "position", "rotation", "friction", "keys", "pivot", "color", "clip", "loop", "speed", "lead_in", "fps", "room",
 ];
 pub const PLANE: &[&str] = &["normal"];
 pub const SPHERE: &[&str] = &["radius"];
 pub const CAPSULE: &[&str] = &["radius", "length"];
 pub const BOX: &[&str] = &["size"];
+pub const SEAM: &[&str] = &["from", "to"];
+pub const SEAM_SIDE: &[&str] = &["cloth", "vertices", "run", "edge", "along"];
+pub const BALL: &[&str] =
+    &["name", "radius", "mass", "position", "velocity", "friction", "restitution", "room", "color"];
+pub const WALKER: &[&str] =
+    &["name", "radius", "position", "route", "speed", "step_height", "friction", "room", "color"];
+pub const PORTAL: &[&str] = &["rooms", "outline"];
 
 /// Every table, by where it stands in a file.
 pub const TABLES: &[(&str, &[&str])] = &[
@@ -44,6 +54,11 @@ pub const TABLES: &[(&str, &[&str])] = &[
     ("a collider's `sphere`", SPHERE),
     ("a collider's `capsule`", CAPSULE),
     ("a collider's `box`", BOX),
+    ("[[seam]]", SEAM),
+    ("a seam's `from` or `to`", SEAM_SIDE),
+    ("[[ball]]", BALL),
+    ("[[walker]]", WALKER),
+    ("[[portal]]", PORTAL),
 ];
 
 /// The places where `key` is allowed.

@@ -1,7 +1,9 @@
 //! Scene files: TOML in, a checked [`Scene`] out.
 
+mod bodies;
 mod field;
 pub(super) mod keys;
+mod meshes;
 mod objects;
 mod setting;
 mod text;
@@ -94,6 +96,8 @@ impl Scene {
         root.update("frames", &mut self.frames, Field::whole)?;
         root.update("gravity", &mut self.gravity, Field::vector)?;
         root.update("linear_damping", &mut self.linear_damping, Field::number)?;
+        root.update("sewing_time", &mut self.sewing_time, Field::number)?;
+        root.locate(check::TIME.check("sewing_time", self.sewing_time.unwrap_or_default()))?;
         root.update("air", &mut self.air, air)?;
         root.update("solver", &mut self.solver, solver)?;
         root.update("camera", &mut self.camera, camera)?;
@@ -104,23 +108,38 @@ impl Scene {
 
     fn read_objects(&mut self, root: &Field, folder: &Path) -> Result<()> {
         let (cloths, colliders) = (root.tables("cloth")?, root.tables("collider")?);
-        if cloths.is_empty() {
-            return Err(root.error("the scene has no [[cloth]]; `organza scenes drape` prints one to start from"));
+        let (balls, walkers) = (root.tables("ball")?, root.tables("walker")?);
+        if cloths.is_empty() && balls.is_empty() && walkers.is_empty() {
+            let advice = "`organza scenes drape` prints one to start from";
+            return Err(root.error(format!("the scene has no [[cloth]] and no [[ball]]; {advice}")));
         }
-        let given: Vec<&str> = cloths.iter().chain(&colliders).filter_map(Field::name).collect();
+        let given: Vec<&str> =
+            [&cloths, &colliders, &balls, &walkers].into_iter().flatten().filter_map(Field::name).collect();
         let name = |scene: &Self, table: &Field, stem: &str| {
             Ok::<_, Error>(
                 table.optional("name", Field::text)?.map_or_else(|| scene.free_name(stem, &given), str::to_owned),
             )
         };
-        for table in &cloths {
-            let cloth = objects::cloth(table, folder)?.name(name(self, table, "cloth")?);
-            table.locate(self.admit_cloth(cloth))?;
-        }
         for table in &colliders {
-            let collider = objects::collider(table, folder)?;
+            let collider = objects::collider(table, folder, self)?;
             let name = name(self, table, collider.kind())?;
             table.locate(self.admit_collider(collider.name(name)))?;
+        }
+        for table in &cloths {
+            let cloth = objects::cloth(table, folder, self)?.name(name(self, table, "cloth")?);
+            table.locate(self.admit_cloth(cloth))?;
+        }
+        for table in root.tables("seam")? {
+            table.locate(self.admit_seam(bodies::seam(&table, self)?))?;
+        }
+        for table in root.tables("portal")? {
+            table.locate(self.admit_portal(bodies::portal(&table)?))?;
+        }
+        let balls = balls.iter().map(|table| (table, bodies::ball(table)));
+        for (table, ball) in balls.chain(walkers.iter().map(|table| (table, bodies::walker(table)))) {
+            let ball = ball?;
+            let name = name(self, table, ball.kind())?;
+            table.locate(self.admit_ball(ball.name(name)))?;
         }
         Ok(())
     }

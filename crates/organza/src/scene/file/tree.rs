@@ -41,8 +41,9 @@ pub enum Value {
     Text(String),
     List(Vec<Node>),
     Table(Vec<(String, Node)>),
-    /// A boolean or a date, which no key takes.
-    Other(&'static str),
+    Flag(bool),
+    /// No key takes one.
+    Date,
 }
 
 impl Node {
@@ -82,8 +83,8 @@ impl Node {
                 entries.sort_by_key(|(key, _)| key.span().start);
                 Value::Table(entries.iter().map(|(k, v)| (k.get_ref().to_string(), Self::convert(v, origin))).collect())
             }
-            DeValue::Boolean(_) => Value::Other("a boolean"),
-            DeValue::Datetime(_) => Value::Other("a date"),
+            DeValue::Boolean(flag) => Value::Flag(*flag),
+            DeValue::Datetime(_) => Value::Date,
         };
         Self { value, origin: origin(spanned.span().start) }
     }

@@ -30,6 +30,10 @@ fn the_manual_lists_every_key_in_its_section_and_its_example_loads() {
         ("Fabric", &[keys::FABRIC]),
         ("Pin", &[keys::PIN, keys::PIN_BOX]),
         ("Collider", &[keys::COLLIDER, keys::PLANE, keys::SPHERE, keys::CAPSULE, keys::BOX]),
+        ("Seam", &[keys::SEAM, keys::SEAM_SIDE]),
+        ("Ball", &[keys::BALL]),
+        ("Walker", &[keys::WALKER]),
+        ("Portal", &[keys::PORTAL]),
         ("Keyframe", &[keys::KEYFRAME]),
         ("Air", &[keys::AIR]),
         ("Solver", &[keys::SOLVER]),
@@ -89,7 +93,7 @@ fn a_mesh_is_scaled_stood_up_turned_and_shifted_in_that_order() {
     let scene = Scene::load(folder.path().join("s.toml")).unwrap();
     // Stood up it is (1, 3, -2), turned about X (1, 2, 3), and about Y (3, 2, -1).
     assert_near(scene.cloths().next().unwrap().start_positions()[0], [13.0, 2.0, -1.0]);
-    assert_eq!(scene.cloths[0].pinned()[0].0, [1, 2, 3]);
+    assert_eq!(scene.cloths[0].pinned[0].0, [1, 2, 3]);
 }
 
 #[test]
@@ -97,9 +101,9 @@ fn pins_select_in_world_space_and_share_vertices_when_they_move_alike() {
     let pins =
         "pin = [{ box = { min = [-9, 1.5, 0], max = [9, 1.5, 0] } }, { vertices = [2, 5, 5], keys = [{ time = 1 }] }]";
     let scene = read(&format!("{SHEET}position = [0, 1, 0]\nrotation = [90, 0, 0]\n{pins}"), &[]).unwrap();
-    let pinned = scene.cloths[0].pinned();
+    let pinned = &scene.cloths[0].pinned;
     assert_eq!(pinned.iter().map(|(vertices, _)| &vertices[..]).collect::<Vec<_>>(), [&[0, 1, 2][..], &[5]]);
-    assert!(pinned.iter().all(|(_, motion)| motion.is_still()));
+    assert!(pinned.iter().all(|(_, hold)| matches!(&hold.lead, crate::scene::Lead::Keys(motion) if motion.is_still())));
 }
 
 #[test]
@@ -107,14 +111,14 @@ fn keys_turn_about_the_pivot_then_shift_and_the_last_holds() {
     let collider = "[[collider]]\nsphere.radius = 1\nposition = [5, 0, 0]
         keys = [{ time = 8, position = [0, 8, 0], rotation = [0, 0, 720] }]";
     let scene = read(&format!("{SHEET}{collider}"), &[]).unwrap();
-    let motion = scene.colliders[0].motion();
+    let motion = scene.colliders[0].motion.clone();
     for (time, due) in [(0.0, [6.0, 0.0, 0.0]), (1.0, [5.0, 2.0, 0.0]), (6.0, [4.0, 6.0, 0.0]), (99.0, [6.0, 8.0, 0.0])]
     {
         assert_near(motion.at(time).transform_point3(DVec3::X * 6.0), due);
     }
     assert_eq!(motion.key_times().collect::<Vec<_>>(), [0.0, 8.0]);
     let pivoted = read(&format!("{SHEET}{collider}\npivot = [0, 0, 0]"), &[]).unwrap();
-    assert_near(pivoted.colliders[0].motion().at(1.0).transform_point3(DVec3::X * 6.0), [0.0, 7.0, 0.0]);
+    assert_near(pivoted.colliders[0].motion.clone().at(1.0).transform_point3(DVec3::X * 6.0), [0.0, 7.0, 0.0]);
 }
 
 #[test]

@@ -1,0 +1,163 @@
+//! Adds colliders and balls to a model.
+
+use std::collections::HashMap;
+
+use bytemuck::Zeroable;
+use glam::{DAffine3, DVec3};
+use organza_geometry::{Mesh, Rig};
+
+use super::builder::Builder;
+use super::drivers::{Driver, Reel};
+use crate::gpu::layout::{Morph, NONE, Skinned, Vertex};
+use crate::scene::{Animation, Shape};
+
+/// A ball's soft skin: this share of its radius, and at most this many metres.
+const BALL_SKIN: (f64, f64) = (0.01, 5e-4);
+/// The kernels see a ball smaller by this much, likewise, so that they leave one that rests on a collider to the sweep.
+const BALL_SLACK: (f64, f64) = (0.005, 2e-5);
+
+impl Builder<'_> {
+    /// One piece for them all. `centers` are in the world.
+    pub fn add_balls(&mut self, centers: &[DVec3]) {
+        let (scene, first) = (self.scene, self.vertices.len());
+        for (index, (ball, &center)) in scene.balls.iter().zip(centers).enumerate() {
+            let [skin, slack] = [BALL_SKIN, BALL_SLACK].map(|(share, most)| most.min(share * ball.radius));
+            let template = Vertex {
+                skin: skin as f32,
+                core: (ball.radius - skin - slack) as f32,
+                mass: if ball.route.is_some() { 0.0 } else { ball.mass as f32 },
+                friction_root: ball.friction.sqrt() as f32,
+                object: (scene.cloths.len() + scene.colliders.len() + index) as u32,
+                margin: (ball.radius / 4.0) as f32,
+                ..Vertex::zeroed()
+            };
+            let driver = self.outline.drivers.add(Driver::Ball(index), 1);
+            let vertex = self.push(DVec3::ZERO, template, DVec3::ZERO, driver);
+            self.start_at(vertex, center);
+            self.segments.push([vertex; 2]);
+            self.margin = Some(self.margin.unwrap_or(template.margin));
+        }
+        self.close_piece(first);
+    }
+
+    /// `centre` is the middle of the cloth, near which a plane's three points are put.
+    pub fn add_collider(&mut self, index: usize, centre: DVec3) {
+        let collider = &self.scene.colliders[index];
+        let template = Vertex {
+            friction_root: collider.friction.sqrt() as f32,
+            object: (self.scene.cloths.len() + index) as u32,
+            margin: if collider.moves() { self.margin.unwrap_or_default() } else { 0.0 },
+            ..Vertex::zeroed()
+        };
+        if let (Some(animation), Shape::Mesh(mesh)) = (&collider.animation, &collider.shape) {
+            return self.add_deforming(index, mesh, animation, template);
+        }
+        let driver = if collider.moves() { self.outline.drivers.add(Driver::Collider(index), 1) } else { NONE };
+        let first = self.vertices.len() as u32;
+        let placement = DAffine3::from_translation(-self.outline.origin) * collider.placement();
+        let mut push =
+            |point: DVec3, core: f64| self.push(point, Vertex { core: core as f32, ..template }, DVec3::ZERO, driver);
+        match &collider.shape {
+            Shape::Plane { normal } => {
+                let normal = placement.transform_vector3(*normal).normalize();
+                let towards_cloth = (centre - collider.placement().translation).reject_from_normalized(normal);
+                let along = normal.any_orthonormal_vector();
+                for offset in [DVec3::ZERO, along, normal.cross(along)] {
+                    push(placement.translation + towards_cloth + offset, 0.0);
+                }
+            }
+            Shape::Sphere { radius } => {
+                let centre = push(placement.translation, *radius);
+                self.segments.push([centre, centre]);
+            }
+            Shape::Capsule { radius, length } => {
+                let ends = [-0.5, 0.5].map(|side| push(placement.transform_point3(DVec3::Y * side * length), *radius));
+                self.segments.push(ends);
+            }
+            Shape::Mesh(mesh) => {
+                let mesh = self.mend(mesh, collider.placement()).mesh;
+                for &point in mesh.points() {
+                    self.push(point.into(), template, DVec3::ZERO, driver);
+                }
+                self.triangles.extend(mesh.triangles().iter().map(|corners| corners.map(|corner| first + corner)));
+            }
+        }
+        if driver != NONE {
+            let motion = collider.motion.at(self.time);
+            for vertex in first..self.vertices.len() as u32 {
+                let placed = self.vertices[vertex as usize].rest.as_dvec3() + self.outline.origin;
+                self.start_at(vertex, motion.transform_point3(placed));
+            }
+        }
+    }
+
+    fn add_deforming(&mut self, index: usize, mesh: &Mesh, animation: &Animation, template: Vertex) {
+        let points = self.scene.colliders[index].points_at(self.time);
+        let twins = lasting_twins(mesh, animation);
+        let (mut numbers, mut sources) = (vec![NONE; points.len()], Vec::new());
+        for corner in mesh.triangles().as_flattened() {
+            let source = twins[*corner as usize] as usize;
+            if numbers[source] == NONE {
+                numbers[source] = self.push(points[source] - self.outline.origin, template, DVec3::ZERO, NONE);
+                sources.push(source as u32);
+            }
+        }
+        let numbers: Vec<u32> = twins.iter().map(|&twin| numbers[twin as usize]).collect();
+        let triangles = mesh.triangles().iter().map(|corners| corners.map(|corner| numbers[corner as usize]));
+        self.triangles.extend(triangles.filter(|[a, b, c]| a != b && b != c && c != a));
+        match animation {
+            Animation::Clip(rig) => self.add_skin(index, rig, &sources, &numbers),
+            Animation::Sequence(_) => {
+                let joints = [self.outline.drivers.add(Driver::Skin(index), 1); 4];
+                let carried = |&source: &u32| Skinned {
+                    joints,
+                    weights: [1.0, 0.0, 0.0, 0.0],
+                    vertex: numbers[source as usize],
+                    ..Skinned::zeroed()
+                };
+                let (first, vertices) = (self.rigging.skinned.len(), sources.iter().map(carried).collect::<Vec<_>>());
+                self.rigging.skinned.extend(&vertices);
+                self.outline.drivers.reels.push(Reel { collider: index, first, vertices, sources });
+            }
+        }
+        self.deforming.insert(index, numbers);
+    }
+
+    fn add_skin(&mut self, index: usize, rig: &Rig, sources: &[u32], numbers: &[u32]) {
+        let drivers = &mut self.outline.drivers;
+        let (first_joint, first_slot) =
+            (drivers.add(Driver::Skin(index), rig.pose(0.0).joints.len()), drivers.morph_weights);
+        drivers.morph_weights += rig.morph_targets().len();
+        for &source in sources {
+            let first_morph = self.rigging.morphs.len() as u32;
+            let morphs = rig.morph_targets().iter().zip(first_slot as u32..).filter_map(|(target, slot)| {
+                let shift = *target.shifts.get(source.checked_sub(target.first_vertex)? as usize)?;
+                (shift != [0.0; 3]).then_some(Morph { shift: shift.into(), slot })
+            });
+            self.rigging.morphs.extend(morphs);
+            let influences = rig.influences()[source as usize];
+            self.rigging.skinned.push(Skinned {
+                joints: influences.joints.map(|joint| first_joint + joint),
+                weights: influences.weights,
+                bind: DVec3::from(rig.bind_points()[source as usize]).as_vec3(),
+                vertex: numbers[source as usize],
+                first_morph,
+                end_morph: self.rigging.morphs.len() as u32,
+                padding: [0; 2],
+            });
+        }
+    }
+}
+
+/// For each vertex, the first that is in the same place throughout. Parts that only touch at the start stay apart.
+fn lasting_twins(mesh: &Mesh, animation: &Animation) -> Vec<u32> {
+    let mut twins = vec![0; mesh.points().len()];
+    for time in animation.sample_times() {
+        let mut firsts = HashMap::new();
+        for ((twin, point), vertex) in twins.iter_mut().zip(animation.points_at(time)).zip(0..) {
+            let place = point.as_vec3().to_array().map(|x| (x + 0.0).to_bits());
+            *twin = *firsts.entry((*twin, place)).or_insert(vertex);
+        }
+    }
+    twins
+}

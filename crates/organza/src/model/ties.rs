@@ -1,0 +1,141 @@
+//! Adds pins and stitches to a model.
+
+use bytemuck::Zeroable;
+use glam::{DMat3, DVec3};
+
+use super::Source;
+use super::builder::Builder;
+use super::drivers::{Driver, Drivers};
+use crate::gpu::layout::{Follower, NONE, Tie, Vertex};
+use crate::scene::{Hold, Lead, Shape, Stitch};
+use crate::{Error, Result};
+
+/// A shut stitch's length over the cloth's thickness: just beyond the range of contact.
+const STITCH_LENGTH: f32 = 1.2;
+/// A stitch's stiffness over its fabric's, and the least, N/m.
+const STITCH_STIFFNESS: (f64, f64) = (1.0, 200.0);
+/// Unless told, the widest stitch closes at this mean speed, m/s.
+const SEWING_SPEED: f32 = 0.3;
+
+impl Tie {
+    /// A spring of no length between two vertices.
+    pub fn between(vertex: u32, other: u32, stiffness: f32) -> Self {
+        let (corners, weights) = ([vertex, other, other, other], [1.0, 0.0, 0.0, -1.0]);
+        Self { corners, weights, stiffness, strength: 1e12, length: 0.0, opening: 0.0 }
+    }
+}
+
+impl Builder<'_> {
+    /// The model's number for a vertex of a cloth's file, if a face uses it.
+    fn number_of(&self, cloth: usize, vertex: u32) -> Option<u32> {
+        match self.outline.sources[cloth].get(vertex as usize)? {
+            Source::Vertex(number) => Some(*number),
+            Source::Unused(_) => None,
+        }
+    }
+
+    /// A soft pin leads an anchor, which nothing collides with, and a hard one the vertex itself.
+    pub fn add_pins(&mut self, cloth: usize) {
+        let scene = self.scene;
+        for (pin, (vertices, hold)) in scene.cloths[cloth].pinned.iter().enumerate() {
+            if hold.is_released(self.time) {
+                continue;
+            }
+            let mut led: Vec<u32> = vertices.iter().filter_map(|&vertex| self.number_of(cloth, vertex)).collect();
+            led.sort_unstable();
+            led.dedup();
+            for vertex in &mut led {
+                match hold.stiffness {
+                    None => self.vertices[*vertex as usize].mass = 0.0,
+                    Some(stiffness) => {
+                        let place = self.vertices[*vertex as usize].rest.as_dvec3();
+                        let anchor = self.push(place, Vertex::zeroed(), DVec3::ZERO, NONE);
+                        self.rigging.ties.push(Tie::between(*vertex, anchor, stiffness as f32));
+                        *vertex = anchor;
+                    }
+                }
+            }
+            self.lead(&led, hold, Driver::Pin(cloth, pin));
+        }
+    }
+
+    fn lead(&mut self, vertices: &[u32], hold: &Hold, keyed: Driver) {
+        let driver = match hold.lead {
+            Lead::Keys(ref motion) if motion.is_still() => return,
+            Lead::Keys(_) => keyed,
+            Lead::Rigid { collider, joint } => Drivers::follower(self.scene, collider, joint),
+            Lead::Surface { collider } => return self.follow_surface(vertices, collider),
+        };
+        let driver = self.outline.drivers.add(driver, 1);
+        vertices.iter().for_each(|&vertex| self.motions[vertex as usize].driver = driver);
+    }
+
+    fn follow_surface(&mut self, vertices: &[u32], index: usize) {
+        let collider = &self.scene.colliders[index];
+        let (Shape::Mesh(mesh), Some(numbers)) = (&collider.shape, self.deforming.get(&index)) else { return };
+        let points = collider.points_at(0.0).into_iter().map(|point| (point - self.outline.origin).into()).collect();
+        let Ok(posed) = crate::Mesh::new(points, mesh.triangles().to_vec()) else { return };
+        for &vertex in vertices {
+            let place = self.vertices[vertex as usize].rest.as_dvec3();
+            let Some((triangle, weights)) = posed.nearest(place.into()) else { return };
+            let corners = posed.triangles()[triangle];
+            let [a, b, c] = corners.map(|corner| DVec3::from(posed.points()[corner as usize]));
+            let (along, normal) = ((b - a).normalize(), (b - a).cross(c - a).normalize());
+            let offset = place - DMat3::from_cols(a, b, c) * DVec3::from(weights);
+            self.rigging.followers.push(Follower {
+                corners: corners.map(|corner| numbers[corner as usize]),
+                vertex,
+                weights: DVec3::from(weights).as_vec3(),
+                offset: (DMat3::from_cols(along, normal.cross(along), normal).transpose() * offset).as_vec3(),
+                ..Follower::zeroed()
+            });
+        }
+    }
+
+    pub fn add_stitches(&mut self) -> Result<()> {
+        let scene = self.scene;
+        let mut ties: Vec<Tie> = scene.stitches.iter().filter_map(|stitch| self.tie_of(stitch)).collect();
+        if ties.is_empty() && !scene.stitches.is_empty() {
+            let warning = "no stitch joins two vertices that are apart and belong to faces, so nothing is sewn";
+            self.outline.warnings.push(warning.into());
+        }
+        // Links are ordered by their corners, so no two ties may have the same.
+        ties.sort_by_key(|tie| tie.corners);
+        ties.dedup_by_key(|tie| tie.corners);
+        let widest = ties.iter().map(|tie| tie.opening - tie.length).fold(0.0, f32::max);
+        if !widest.is_finite() {
+            return Err(Error::Invalid("a stitch's place along its edge is not finite".into()));
+        }
+        self.outline.sewing_time = scene.sewing_time.unwrap_or((widest / SEWING_SPEED).into());
+        let mut sewn = vec![false; scene.cloths.len()];
+        let ends = ties.iter().flat_map(|tie| tie.corners);
+        ends.for_each(|vertex| sewn[self.vertices[vertex as usize].object as usize] = true);
+        for (vertex, motion) in self.vertices.iter().zip(&mut self.motions).take(self.outline.first_ball as usize) {
+            if sewn[vertex.object as usize] {
+                (motion.sewn, motion.falling) = (1, 0.0);
+            }
+        }
+        self.rigging.ties.extend(ties);
+        Ok(())
+    }
+
+    fn tie_of(&self, &Stitch { cloth, vertex, to }: &Stitch) -> Option<Tie> {
+        let own = self.number_of(cloth, vertex)?;
+        let (from, other) = (self.number_of(to.cloth, to.edge[0])?, self.number_of(to.cloth, to.edge[1])?);
+        let ([from, other], along) = match to.along as f32 {
+            ..=0.0 => ([from; 2], 1.0),
+            along if along >= 1.0 || from == other => ([other; 2], 1.0),
+            along => ([from, other], along),
+        };
+        let [a, b, c] = [own, from, other].map(|vertex| &self.vertices[vertex as usize]);
+        let fabrics = [cloth, to.cloth].into_iter().flat_map(|cloth| self.scene.cloths[cloth].fabric.stretch);
+        let stiffness = (STITCH_STIFFNESS.0 * fabrics.fold(0.0, f64::max)).max(STITCH_STIFFNESS.1);
+        (own != from && own != other).then(|| Tie {
+            corners: [own, from, from, other],
+            weights: [1.0, along - 1.0, 0.0, -along],
+            length: STITCH_LENGTH * (a.skin + c.skin),
+            opening: a.rest.distance(b.rest.lerp(c.rest, along)),
+            ..Tie::between(own, other, stiffness as f32)
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! How a collider's mesh changes shape.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use organza_geometry::{Mesh, Rig};
+
+use super::check::{Checked, Fault, Span};
+
+/// In the collider's own space, before it is placed.
+#[derive(Clone, Debug)]
+pub(crate) enum Animation {
+    Clip(Arc<Rig>),
+    Sequence(Sequence),
+}
+
+/// The points of one mesh, frame after frame.
+#[derive(Clone, Debug)]
+pub(crate) struct Sequence {
+    frames: Arc<[Vec<[f32; 3]>]>,
+    fps: f64,
+}
+
+impl Sequence {
+    pub(super) fn new(frames: Vec<Vec<[f32; 3]>>, fps: f64) -> Self {
+        Self { frames: frames.into(), fps }
+    }
+
+    /// Frames are blended linearly, and the last holds.
+    fn points_at(&self, time: f64) -> Vec<DVec3> {
+        let last = self.frames.len() - 1;
+        let place = (time * self.fps).clamp(0.0, last as f64);
+        let (before, after) = (&self.frames[place as usize], &self.frames[(place as usize + 1).min(last)]);
+        let exact = |point: &[f32; 3]| glam::Vec3::from(*point).as_dvec3();
+        before.iter().zip(after).map(|(from, to)| exact(from) + (exact(to) - exact(from)) * place.fract()).collect()
+    }
+}
+
+impl Animation {
+    pub fn points_at(&self, time: f64) -> Vec<DVec3> {
+        match self {
+            Self::Clip(rig) => rig.points_at(time).into_iter().map(DVec3::from).collect(),
+            Self::Sequence(sequence) => sequence.points_at(time),
+        }
+    }
+
+    /// The start and a few later times, at which to judge the whole motion.
+    pub fn sample_times(&self) -> [f64; 7] {
+        let duration = match self {
+            Self::Clip(rig) => rig.duration(),
+            Self::Sequence(Sequence { frames, fps }) => (frames.len() - 1) as f64 / fps,
+        };
+        // Uneven, so that a motion that repeats is not seen in the same pose each time.
+        [0.0, 0.13, 0.37, 0.59, 0.71, 0.89, 1.0].map(|share| share * duration)
+    }
+
+    pub(super) fn check(&self, mesh: &Mesh) -> Checked {
+        let Self::Sequence(Sequence { frames, fps }) = self else { return Ok(()) };
+        Span(1e-3, 1e6, "").check("fps", *fps)?;
+        let count = mesh.points().len();
+        let is_sound =
+            |frame: &Vec<[f32; 3]>| frame.len() == count && frame.as_flattened().iter().all(|x| x.is_finite());
+        match frames.iter().position(|frame| !is_sound(frame)) {
+            Some(frame) => {
+                Err(Fault::new("mesh", format!("frame {frame} must have {count} finite points, as the mesh has")))
+            }
+            None if frames.is_empty() => Err(Fault::new("mesh", "a sequence needs at least one frame")),
+            None => Ok(()),
+        }
+    }
+}

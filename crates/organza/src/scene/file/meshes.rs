@@ -1,0 +1,153 @@
+//! Reads the meshes of cloths and colliders: from files, written out, or generated.
+
+use std::path::{Path, PathBuf};
+
+use organza_geometry::{Mesh, Rig};
+
+use super::super::Collider;
+use super::super::check::{self, LENGTH, Span};
+use super::field::Field;
+use super::keys;
+use crate::Result;
+
+const METRES_PER_UNIT: [(&str, f64); 5] = [("m", 1.0), ("dm", 0.1), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254)];
+/// Garments are fitted to a body at rest, so it takes this many seconds to reach a clip's first pose.
+const DEFAULT_LEAD_IN: f64 = 0.5;
+/// The most points in all frames of a sequence: 6 GB.
+const MOST_SEQUENCE_POINTS: usize = 500_000_000;
+
+/// The mesh of a table whose shape is given by the key `kind`.
+pub fn mesh(table: &Field, (kind, field): (&str, Field), folder: &Path) -> Result<Mesh> {
+    match kind {
+        "grid" => grid(&field),
+        "disc" => disc(&field),
+        "points" => {
+            let triangles = table.require("triangles")?.list(|corners| corners.array(Field::whole))?;
+            Mesh::new(field.list(Field::vector)?, triangles).map_err(|error| field.error(error))
+        }
+        _ => load(table, &path(&field, folder)?),
+    }
+}
+
+pub fn refuse_stray_keys(table: &Field, kind: &str) -> Result<()> {
+    table.refuse_unless(kind == "points", &["triangles"], "goes only with `points`")?;
+    let why = "goes only with `mesh`; other shapes are given in metres with Y up";
+    table.refuse_unless(kind == "mesh", &["units", "up", "scale", "group", "clip", "fps"], why)?;
+    table.refuse_unless(table.get("clip").is_some(), &["loop", "speed", "lead_in"], "goes only with `clip`")
+}
+
+/// The collider of a table with a `mesh`: a file, a clip of one, or numbered files. `fps` is the scene's.
+pub fn collider(table: &Field, folder: &Path, fps: f64) -> Result<Collider> {
+    let field = table.require("mesh")?;
+    let path = path(&field, folder)?;
+    let is_numbered = !path.exists() && path.file_name().is_some_and(|name| name.to_string_lossy().contains('#'));
+    table.refuse_unless(is_numbered, &["fps"], "goes only with numbered files, such as `body_####.obj`")?;
+    if let Some(clip) = table.get("clip") {
+        rig(table, &path, &clip).map(Collider::rigged)
+    } else if is_numbered {
+        sequence(table, &path, table.optional("fps", Field::number)?.unwrap_or(fps))
+    } else {
+        load(table, &path).map(Collider::mesh)
+    }
+}
+
+fn path(field: &Field, folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(field.text()?);
+    // The scene may have been written on Windows.
+    Ok(if path.exists() { path } else { folder.join(field.text()?.replace('\\', "/")) })
+}
+
+/// From the file's space to metres with Y up.
+fn conversion(table: &Field) -> Result<impl Fn([f64; 3]) -> [f64; 3]> {
+    let unit = table.optional("units", |field| field.choice("unit", &METRES_PER_UNIT))?.unwrap_or(1.0);
+    let z_is_up = table.optional("up", |field| field.choice("axis", &[("y", false), ("z", true)]))?.unwrap_or(false);
+    let scale = table.optional("scale", Field::number)?.unwrap_or(1.0);
+    table.locate(Span(1e-9, 1e9, "").check("scale", scale))?;
+    Ok(move |[x, y, z]: [f64; 3]| if z_is_up { [x, z, -y] } else { [x, y, z] }.map(|length| length * unit * scale))
+}
+
+fn load(table: &Field, path: &Path) -> Result<Mesh> {
+    let (convert, field) = (conversion(table)?, table.require("mesh")?);
+    let mut mesh = Mesh::load(path).map_err(|error| field.error(error))?;
+    if let Some(group) = table.get("group") {
+        mesh = mesh.only_groups(&group.words()?).map_err(|error| group.error(error))?;
+    }
+    Ok(mesh.map_points(convert))
+}
+
+fn rig(table: &Field, path: &Path, clip: &Field) -> Result<Rig> {
+    let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(conversion(table)?);
+    let mut rig = Rig::load(path, Some(clip.text()?)).map_err(|error| clip.error(error))?.with_axes(axes);
+    if let Some(group) = table.get("group") {
+        rig = rig.only_groups(&group.words()?).map_err(|error| group.error(error))?;
+    }
+    let speed = table.optional("speed", Field::number)?.unwrap_or(1.0);
+    let lead_in = table.optional("lead_in", Field::number)?.unwrap_or(DEFAULT_LEAD_IN);
+    table.locate(Span(1e-3, 1e3, "").check("speed", speed).and(check::TIME.check("lead_in", lead_in)))?;
+    rig.looping(table.optional("loop", Field::flag)?.unwrap_or(true)).timed(speed, lead_in).map_err(|e| clip.error(e))
+}
+
+fn sequence(table: &Field, pattern: &Path, fps: f64) -> Result<Collider> {
+    let field = table.require("mesh")?;
+    let paths = numbered_files(pattern).map_err(|problem| field.error(problem))?;
+    let first = load(table, &paths[0])?;
+    if first.points().len().saturating_mul(paths.len()) > MOST_SEQUENCE_POINTS {
+        return Err(field.error(format!("its frames hold more than {MOST_SEQUENCE_POINTS} points in all; use fewer")));
+    }
+    let frame = |path: &PathBuf| {
+        let mesh = load(table, path)?;
+        if mesh.points().len() != first.points().len() {
+            let (found, due, path) = (mesh.points().len(), first.points().len(), path.display());
+            return Err(field.error(format!("{path} has {found} vertices, but the first frame has {due}")));
+        }
+        Ok(mesh.points().iter().map(|point| point.map(|x| x as f32)).collect())
+    };
+    let frames = paths.iter().map(frame).collect::<Result<_>>()?;
+    Ok(Collider::sequence(first, frames, fps))
+}
+
+/// The files whose names have a number in place of the run of `#`, in order.
+fn numbered_files(pattern: &Path) -> Result<Vec<PathBuf>, String> {
+    let name = pattern.file_name().unwrap_or_default().to_string_lossy();
+    let (prefix, suffix) = name.split_once('#').map_or((&*name, ""), |(a, b)| (a, b.trim_start_matches('#')));
+    let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let entries = folder.read_dir().map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+    let numbered = entries.flatten().filter_map(|entry| {
+        let number: u64 = entry.file_name().to_str()?.strip_prefix(prefix)?.strip_suffix(suffix)?.parse().ok()?;
+        Some((number, entry.path()))
+    });
+    let mut files: Vec<_> = numbered.collect();
+    files.sort_unstable();
+    match files.windows(2).find(|pair| pair[1].0 - pair[0].0 != 1) {
+        Some([(_, before), (_, after)]) => {
+            Err(format!("{} is not the frame after {}", after.display(), before.display()))
+        }
+        _ if files.is_empty() => Err(format!("no file matches {}", pattern.display())),
+        _ => Ok(files.into_iter().map(|(_, path)| path).collect()),
+    }
+}
+
+fn grid(table: &Field) -> Result<Mesh> {
+    table.table(keys::GRID)?;
+    let size = table.require("size")?.pair(Field::number)?;
+    table.locate(LENGTH.check_each("size", size))?;
+    let field = table.require("vertices")?;
+    let [columns, rows] = field.pair(Field::whole)?;
+    if columns.min(rows) < 2 || u64::from(columns) * u64::from(rows) > check::MAX_VERTICES as u64 {
+        let limit = check::MAX_VERTICES;
+        return Err(
+            field.error(format!("needs at least 2 each way and at most {limit} in all, but is {columns} by {rows}"))
+        );
+    }
+    Mesh::grid(size, [columns, rows]).map_err(|error| table.error(error))
+}
+
+fn disc(table: &Field) -> Result<Mesh> {
+    table.table(keys::DISC)?;
+    let length = |key| {
+        let length = table.require(key)?.number()?;
+        table.locate(LENGTH.check(key, length).map(|()| length))
+    };
+    let hub = table.optional("hub", Field::number)?;
+    Mesh::disc(length("radius")?, length("spacing")?, hub).map_err(|error| table.error(error))
+}

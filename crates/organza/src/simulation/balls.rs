@@ -1,0 +1,258 @@
+//! Balls and walkers. An exact sweep among the still colliders proposes each one's motion. The GPU then has the last
+//! word wherever cloth, another ball or a moving collider is in the way.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+use organza_geometry::world::{self, Body, Surface, World, WorldError};
+
+use crate::gpu::layout::{BallOutcome, NONE};
+use crate::scene::Shape;
+use crate::{Ball, Detection, Error, Result, Scene};
+
+/// A solve that leaves a ball within this speed of the proposal, with no contact, has not touched it, m/s.
+const UNTOUCHED: f64 = 0.02;
+/// Slower impacts than a fall of this many substeps do not rebound.
+const LEAST_FALL: f64 = 2.0;
+
+/// One ball or walker at one time. Snapshots store it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct State {
+    pub center: DVec3,
+    pub velocity: DVec3,
+    /// A walker's own record of its motion, and the velocity that it is steered to.
+    gait: [f64; 7],
+    steering: DVec3,
+    /// In the scene's sorted rooms, or NONE.
+    room: u32,
+    /// The point of its route that a walker heads for, or NONE once it is steered.
+    waypoint: u32,
+}
+
+/// Where a substep would take the balls if only still colliders were in their way.
+pub(super) struct Proposal {
+    pub states: Vec<State>,
+    /// Whether some ball's path strays so far from a straight line that the GPU would sweep the wrong way.
+    pub is_crooked: bool,
+}
+
+pub(super) struct Balls {
+    world: World,
+    rooms: Vec<String>,
+    pub states: Vec<State>,
+}
+
+impl Balls {
+    /// Places the scene's balls, and adds a warning for each that had to be moved out of a wall.
+    pub fn new(scene: &Scene, warnings: &mut Vec<String>) -> Result<Self> {
+        let rooms = scene.rooms().into_iter().map(str::to_owned).collect();
+        let mut balls = Self { world: world_of(scene)?, rooms, states: Vec::new() };
+        for ball in &scene.balls {
+            let body = balls.world.place(ball.position.into(), ball.radius, ball.room.as_deref());
+            let body = body.map_err(|error| refusal(ball, &error))?;
+            if let Some(shift) = body.moved_out() {
+                let (kind, name, millimetres) = (ball.kind(), &ball.name, 1000.0 * DVec3::from(shift).length());
+                warnings.push(format!(
+                    "{kind} `{name}` starts inside a collider, and was moved out by {millimetres:.1} mm"
+                ));
+            }
+            let state = State { velocity: ball.velocity, gait: world::Walker::new(body).motion(), ..State::zeroed() };
+            balls.states.push(balls.moved(state, &body));
+        }
+        Ok(balls)
+    }
+
+    /// Takes note of which colliders are still now.
+    pub fn survey(&mut self, scene: &Scene) -> Result<()> {
+        world_of(scene).map(|world| self.world = world)
+    }
+
+    pub fn centers(states: &[State]) -> Vec<DVec3> {
+        states.iter().map(|state| state.center).collect()
+    }
+
+    pub fn steer(&mut self, walker: usize, velocity: DVec3) {
+        (self.states[walker].steering, self.states[walker].waypoint) = (velocity, NONE);
+    }
+
+    fn body(&self, ball: &Ball, state: &State) -> Result<Body, WorldError> {
+        self.world.put_back(state.center.into(), ball.radius, self.rooms.get(state.room as usize).map(String::as_str))
+    }
+
+    fn moved(&self, state: State, body: &Body) -> State {
+        let room =
+            self.world.room_of(body).and_then(|name| self.rooms.binary_search_by(|room| (**room).cmp(name)).ok());
+        State { center: body.center().into(), room: room.map_or(NONE, |room| room as u32), ..state }
+    }
+
+    pub fn propose(&self, scene: &Scene, duration: f64) -> Result<Proposal> {
+        let mut proposal = Proposal { states: Vec::with_capacity(self.states.len()), is_crooked: false };
+        for (ball, &state) in scene.balls.iter().zip(&self.states) {
+            let next = if ball.route.is_some() {
+                self.walk(scene, ball, state, duration)
+            } else {
+                self.fly(scene, ball, state, duration, &mut proposal.is_crooked)
+            };
+            proposal.states.push(next.map_err(|error| Error::Failed(refusal(ball, &error).to_string()))?);
+        }
+        Ok(proposal)
+    }
+
+    fn fly(
+        &self,
+        scene: &Scene,
+        ball: &Ball,
+        state: State,
+        duration: f64,
+        crooked: &mut bool,
+    ) -> Result<State, WorldError> {
+        let velocity = state.velocity * (-scene.linear_damping * duration).exp();
+        let unhindered = velocity + scene.gravity * duration;
+        if scene.solver.detection != Detection::Ccd {
+            return Ok(State {
+                center: state.center + velocity.midpoint(unhindered) * duration,
+                velocity: unhindered,
+                ..state
+            });
+        }
+        let flying = world::Ball::new(self.body(ball, &state)?).with_velocity(velocity.into())?;
+        let mut flying = flying.with_restitution(ball.restitution)?.with_friction(ball.friction)?;
+        let bounces = flying.advance(&self.world, scene.gravity.into(), duration)?.bounces;
+        let next = State { velocity: flying.velocity().into(), ..self.moved(state, flying.body()) };
+        let turn = if bounces > 0 { unhindered.length() } else { next.velocity.distance(unhindered) };
+        *crooked |= turn * duration > ball.radius;
+        Ok(next)
+    }
+
+    fn walk(&self, scene: &Scene, ball: &Ball, mut state: State, duration: f64) -> Result<State, WorldError> {
+        let mut stride = if state.waypoint == NONE { state.steering * duration } else { DVec3::ZERO };
+        if let Some(route) = &ball.route {
+            while let Some(&point) = route.points.get(state.waypoint as usize) {
+                let way = (point - state.center).reject_from_normalized(scene.gravity.normalize_or_zero());
+                if way.length() > ball.radius / 2.0 {
+                    stride = way.clamp_length_max(route.speed * duration);
+                    break;
+                }
+                state.waypoint += 1;
+            }
+        }
+        let walker = world::Walker::new(self.body(ball, &state)?).with_skidding().with_motion(state.gait)?;
+        let mut walker = walker.with_step_height(ball.step_height)?.with_friction(ball.friction)?;
+        let center = DVec3::from(walker.step(&self.world, stride.into(), scene.gravity.into(), duration)?);
+        let velocity = (center - state.center) / duration;
+        Ok(State { velocity, gait: walker.motion(), ..self.moved(state, walker.body()) })
+    }
+
+    /// Whether a ball may meet anything but still colliders within `duration`.
+    pub fn may_meet_others(&self, scene: &Scene, duration: f64) -> bool {
+        let pairs = || scene.balls.iter().zip(&self.states);
+        match scene.solver.detection {
+            Detection::None => return false,
+            Detection::Ccd if !scene.colliders.iter().any(|collider| collider.moves()) => {}
+            _ => return true,
+        }
+        let reach = |(ball, state): (&Ball, &State)| {
+            let walking = ball.route.as_ref().map_or(0.0, |route| route.speed + state.steering.length());
+            let speed = state.velocity.length() + walking + scene.gravity.length() * duration;
+            (state.center, ball.radius + speed * duration)
+        };
+        let mut reaches: Vec<(DVec3, f64)> = pairs().map(reach).collect();
+        reaches.sort_unstable_by(|a, b| (a.0.x - a.1).total_cmp(&(b.0.x - b.1)));
+        reaches.iter().enumerate().any(|(index, &(center, reach))| {
+            let mut near = reaches[index + 1..].iter().take_while(|(other, its)| other.x - its <= center.x + reach);
+            near.any(|(other, its)| other.distance(center) <= reach + its)
+        })
+    }
+
+    /// Takes the GPU's corrections of a proposal. Its coordinates begin at `origin`, and its first ball is that vertex.
+    pub fn correct(
+        &mut self,
+        scene: &Scene,
+        proposed: &[State],
+        outcomes: &[BallOutcome],
+        (origin, first_ball): (DVec3, u32),
+        duration: f64,
+    ) -> Result<()> {
+        self.states = proposed.to_vec();
+        for (index, (ball, outcome)) in scene.balls.iter().zip(outcomes).enumerate() {
+            let mut state = proposed[index];
+            let push = outcome.end.as_dvec3() + origin - state.center;
+            if ball.route.is_some() || (outcome.contacts == 0 && push.length() < UNTOUCHED * duration) {
+                continue;
+            }
+            state.velocity += push / duration;
+            self.states[index] = if scene.solver.detection == Detection::Ccd {
+                let slid = self
+                    .body(ball, &state)
+                    .and_then(|mut body| self.world.slide(&mut body, push.into(), 0.0).map(|()| body));
+                self.moved(state, &slid.map_err(|error| Error::Failed(refusal(ball, &error).to_string()))?)
+            } else {
+                State { center: state.center + push, ..state }
+            };
+        }
+        for (index, outcome) in outcomes.iter().enumerate().filter(|(_, outcome)| outcome.other != NONE) {
+            let other = Some((outcome.other - first_ball) as usize).filter(|&other| other < proposed.len());
+            self.rebound(scene, proposed, (index, other), outcome, LEAST_FALL * scene.gravity.length() * duration);
+        }
+        Ok(())
+    }
+
+    /// The solve's contacts are inelastic. This gives a pair the speed of parting that its restitution calls for.
+    fn rebound(
+        &mut self,
+        scene: &Scene,
+        before: &[State],
+        (own, other): (usize, Option<usize>),
+        hit: &BallOutcome,
+        least: f64,
+    ) {
+        let (ball, normal) = (&scene.balls[own], hit.normal.as_dvec3());
+        let other = other.filter(|&other| scene.balls[other].route.is_none());
+        let parting = |states: &[State]| {
+            normal.dot(states[own].velocity)
+                - other.map_or(hit.other_speed.into(), |other| normal.dot(states[other].velocity))
+        };
+        let restitution =
+            other.map_or(ball.restitution, |other| (ball.restitution * scene.balls[other].restitution).sqrt());
+        let (due, now) = (-restitution * parting(before), parting(&self.states));
+        if due <= least || now >= due {
+            return;
+        }
+        let share = other.map_or(1.0, |other| scene.balls[other].mass / (ball.mass + scene.balls[other].mass));
+        self.states[own].velocity += normal * (due - now) * share;
+        if let Some(other) = other {
+            self.states[other].velocity -= normal * (due - now) * (1.0 - share);
+        }
+    }
+}
+
+fn refusal(ball: &Ball, error: &WorldError) -> Error {
+    Error::Invalid(format!("{} `{}`: {error}", ball.kind(), ball.name))
+}
+
+/// The still colliders and the portals. A scene without balls needs none of them.
+fn world_of(scene: &Scene) -> Result<World> {
+    let mut world = World::builder();
+    for collider in scene.colliders.iter().filter(|collider| !collider.moves() && !scene.balls.is_empty()) {
+        let place = |point: DVec3| collider.placement().transform_point3(point).to_array();
+        let surface = match &collider.shape {
+            Shape::Plane { normal } => {
+                Surface::plane(place(DVec3::ZERO), collider.placement().transform_vector3(*normal).into())
+            }
+            Shape::Sphere { radius } => Surface::sphere(place(DVec3::ZERO), *radius),
+            Shape::Capsule { radius, length } => {
+                Surface::capsule([-0.5, 0.5].map(|side| place(DVec3::Y * side * length)), *radius)
+            }
+            Shape::Mesh(mesh) => Surface::mesh(&mesh.clone().map_points(|point| place(point.into()))),
+        };
+        let surface = surface.friction(collider.friction);
+        world = match &collider.rooms[..] {
+            [] => world.surface(surface),
+            rooms => rooms.iter().fold(world, |world, room| world.surface(surface.clone().room(room))),
+        };
+    }
+    for (index, portal) in scene.portals.iter().enumerate().filter(|_| !scene.balls.is_empty()) {
+        world = world.portal(index.to_string(), portal.rooms.each_ref().map(String::as_str), &portal.outline);
+    }
+    world.build().map_err(|error| Error::Invalid(error.to_string()))
+}

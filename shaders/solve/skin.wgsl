@@ -1,0 +1,76 @@
+// Moves deforming colliders, and the pins that follow their surfaces. Both write `end` and `shift`, after `predict`.
+
+// A collider's vertex: Σ weight × joint × (bind + Σ morph weight × shift).
+struct Skinned {
+    // In `drivers`.
+    joints: vec4u,
+    weights: vec4f,
+    bind: vec3f,
+    vertex: u32,
+    first_morph: u32,
+    end_morph: u32,
+}
+
+struct Morph {
+    shift: vec3f,
+    // In `morph_weights`.
+    slot: u32,
+}
+
+// A vertex that keeps its place beside a triangle.
+struct Follower {
+    corners: vec3u,
+    vertex: u32,
+    weights: vec3f,
+    // Along the triangle's first side, across it, and along the normal, m.
+    offset: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> launch: Launch;
+@group(0) @binding(1) var<storage, read_write> vertices: array<Vertex>;
+@group(0) @binding(2) var<storage, read> drivers: array<mat4x4f>;
+@group(0) @binding(3) var<storage, read> skinned: array<Skinned>;
+@group(0) @binding(4) var<storage, read> morphs: array<Morph>;
+@group(0) @binding(5) var<storage, read> morph_weights: array<f32>;
+@group(0) @binding(6) var<storage, read> followers: array<Follower>;
+
+fn lead_to(vertex: u32, end: vec3f) {
+    vertices[vertex].end = end;
+    vertices[vertex].shift = end - vertices[vertex].start;
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn skin_vertices(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let own = skinned[index];
+    var morphed = own.bind;
+    for (var i = own.first_morph; i < own.end_morph; i++) {
+        morphed += morph_weights[morphs[i].slot] * morphs[i].shift;
+    }
+    let point = vec4f(morphed, 1.0);
+    let moved = mat4x4f(
+        drivers[own.joints.x] * point,
+        drivers[own.joints.y] * point,
+        drivers[own.joints.z] * point,
+        drivers[own.joints.w] * point,
+    );
+    let blend = moved * own.weights;
+    lead_to(own.vertex, blend.xyz / blend.w);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn follow_surfaces(@builtin(global_invocation_id) thread: vec3u) {
+    let index = item_index(thread);
+    if index >= launch.length {
+        return;
+    }
+    let own = followers[index];
+    let first = vertices[own.corners.x].end;
+    let sides = mat2x3f(vertices[own.corners.y].end - first, vertices[own.corners.z].end - first);
+    let along = direction(sides[0]);
+    let normal = direction(cross(sides[0], sides[1]));
+    lead_to(own.vertex, first + (sides * own.weights.yz + mat3x3f(along, cross(normal, along), normal) * own.offset));
+}
