@@ -30,5 +30,7 @@ fn launch_over(length: u32, items_per_group: u32) -> Launch {
 
 // One entry of the table of launches that kernels plan for later kernels, spaced as uniform offsets must be.
 struct PlannedLaunch {
-    @size(256) launch: Launch,
+    launch: Launch,
+    // Spelt out, because the translation to GLSL ignores a size attribute.
+    padding: array<vec4u, 15>,
 }
