@@ -12,5 +12,7 @@ pub const GEOMETRY: &str = module!("frame", "geometry");
 pub const OCCLUSION: &str = module!("frame", "occlusion");
 /// The lit and patterned surfaces.
 pub const SURFACE: &str = module!("frame", "pattern", "lighting", "surface");
+/// The edges of meshes and of boxes.
+pub const LINE: &str = module!("frame", "line");
 /// Dots drawn over the picture.
 pub const MARKER: &str = module!("frame", "marker");

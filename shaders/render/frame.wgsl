@@ -32,6 +32,11 @@ fn clip_position(frame: Frame, position: vec3f) -> vec4f {
     return vec4f(position.xy / frame.lens, frame.near, -position.z);
 }
 
+// Nearer to the camera on the same pixel, so that what is drawn on a surface shows in front of it.
+fn lifted(position: vec3f, distance: f32) -> vec3f {
+    return position * max(1.0 - distance / length(position), 0.5);
+}
+
 // The unit normal of the side that the camera sees.
 fn seen_normal(normal: vec3f, front: bool) -> vec3f {
     return normal * select(-1.0, 1.0, front) * inverseSqrt(max(dot(normal, normal), 1e-12));

@@ -16,12 +16,19 @@ struct Varyings {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     // On cloth, metres along warp and weft. On a plane, from -1 to 1 across what is drawn of it.
     @location(2) place: vec2f,
+    @location(3) tint: vec3f,
 }
 
 @vertex
 fn vertex(@location(0) world: vec3f, @location(1) normal: vec3f, @location(2) place: vec2f) -> Varyings {
     let position = view_position(frame, world);
-    return Varyings(clip_position(frame, position), position, view_normal(frame, normal), place);
+    return Varyings(clip_position(frame, position), position, view_normal(frame, normal), place, vec3f(0.0));
+}
+
+@vertex
+fn tinted_vertex(@location(0) world: vec3f, @location(1) normal: vec3f, @location(3) tint: vec3f) -> Varyings {
+    let position = view_position(frame, world);
+    return Varyings(clip_position(frame, position), position, view_normal(frame, normal), vec2f(0.0), tint);
 }
 
 // The mean light of those of the 3x3 pixels around that lie on this surface.
@@ -56,6 +63,19 @@ fn cloth(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f
 @fragment
 fn solid(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     return vec4f(exposed(solid_radiance(lit_at(in, front), material.color)), 1.0);
+}
+
+// Half of the colour is unlit, so that it can be read against a legend.
+@fragment
+fn tinted(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return vec4f(mix(in.tint, exposed(diffuse(lit_at(in, front), in.tint)), 0.55), 1.0);
+}
+
+// A wall that would hide the action. The occlusion pass has not seen it, so it takes no shadows.
+@fragment
+fn glass(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let lit = Lit(seen_normal(in.normal, front), normalize(-in.position), frame.to_light, frame.up, 1.0, 1.0);
+    return vec4f(exposed(diffuse(lit, material.color)), 0.1);
 }
 
 @fragment

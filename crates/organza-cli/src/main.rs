@@ -19,7 +19,8 @@ use console::Console;
 
 const EXAMPLES: &str = "\
 Examples:
-  organza run drape --out drape.gif      simulate a built-in scene and watch it
+  organza view drape                     watch a built-in scene in a window, and pull at it
+  organza run drape --out drape.gif      simulate it and make an animation
   organza scenes flag > flag.toml        start a scene of your own
   organza run flag.toml --out flag.npz   get its vertices as NumPy arrays
 

@@ -37,17 +37,28 @@ impl AdapterChoice {
     }
 
     pub(crate) fn open(&self) -> Result<(wgpu::Device, wgpu::Queue), Error> {
-        let flags = wgpu::InstanceFlags::empty();
-        let descriptor = wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        let adapter = adapters
+        let adapters = adapters(&instance(wgpu::InstanceDescriptor::new_without_display_handle()));
+        device(self.best(&adapters).ok_or_else(|| Error::NoAdapter(advice(&adapters)))?)
+    }
+
+    pub(crate) fn best<'a>(&self, adapters: &'a [wgpu::Adapter]) -> Option<&'a wgpu::Adapter> {
+        adapters
             .iter()
             .filter(|adapter| self.admits(&adapter.get_info()))
             .min_by_key(|adapter| rank(&adapter.get_info()))
-            .ok_or_else(|| Error::NoAdapter(advice(&adapters)))?;
-        pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default())).map_err(Error::device)
     }
+}
+
+pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env())
+}
+
+pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
+}
+
+pub(crate) fn device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Queue), Error> {
+    pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default())).map_err(Error::device)
 }
 
 /// Lower is better.

@@ -26,7 +26,7 @@ impl Camera {
     /// At a `yaw` of 0 it looks from +Z and at 90 from +X; a positive `pitch` looks down. To frame a box, pass its
     /// eight corners. Points that are not finite are left out.
     pub fn framing(points: impl IntoIterator<Item = [f32; 3]>, yaw: f32, pitch: f32, aspect: f32) -> Self {
-        let axes = Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-pitch.to_radians());
+        let axes = Self::axes(yaw, pitch);
         let points: Vec<Vec3> = points.into_iter().map(Vec3::from).filter(|point| point.is_finite()).collect();
         let corner = |pick: fn(Vec3, Vec3) -> Vec3| points.iter().copied().reduce(pick).unwrap_or_default();
         let center = corner(Vec3::min).midpoint(corner(Vec3::max));
@@ -46,6 +46,10 @@ impl Camera {
         }
         let distance = ((high - low) / (2.0 * lens)).max_element().max(nearest + 0.5 * radius);
         Self { eye: center + axes * high.midpoint(low).extend(distance), axes, center, radius }
+    }
+
+    pub(crate) fn axes(yaw: f32, pitch: f32) -> Mat3 {
+        Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-pitch.to_radians())
     }
 
     /// Tangents of half the field of view, across and up.

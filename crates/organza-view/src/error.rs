@@ -10,6 +10,9 @@ pub enum Error {
     /// The device refused the work, ran out of memory or was lost.
     #[error("the graphics device failed while drawing: {0}")]
     Device(String),
+    /// There is no display, or it refused a window.
+    #[error("cannot open a window: {0}")]
+    NoWindow(String),
     /// An argument is wrong.
     #[error("cannot draw: {0}")]
     Input(String),

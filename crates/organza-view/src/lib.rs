@@ -14,6 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![cfg_attr(not(feature = "window"), allow(dead_code, reason = "overlays and picking serve the window"))]
+
 mod adapter;
 mod animation;
 mod camera;
@@ -25,11 +27,14 @@ mod mesh;
 mod object;
 mod palette;
 mod renderer;
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod window;
 
 pub use adapter::AdapterChoice;
 pub use animation::GifEncoder;
 pub use camera::Camera;
 pub use error::Error;
 pub use image::Image;
-pub use object::{Object, ObjectId, Pattern};
+pub use object::{Object, ObjectId, Pattern, Pose};
 pub use renderer::Renderer;

@@ -25,6 +25,26 @@ pub enum Pattern {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObjectId(pub(crate) usize);
 
+/// Where an object is at one instant.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Pose {
+    /// Its vertices, in the number and order in which it was made.
+    Vertices(Vec<[f32; 3]>),
+    /// A turn about the origin by a quaternion (x, y, z, w), then a shift.
+    Rigid([f32; 4], [f32; 3]),
+}
+
+/// What an object means to those that hide it, or that it hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// What the picture is of.
+    Subject,
+    /// It turns to glass where it hides a subject.
+    Wall,
+    Prop,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Cloth,
@@ -40,6 +60,7 @@ pub(crate) enum Kind {
 #[must_use]
 pub struct Object {
     pub(crate) kind: Kind,
+    pub(crate) role: Role,
     pub(crate) positions: Vec<[f32; 3]>,
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) uvs: Option<Vec<[[f32; 2]; 3]>>,
@@ -50,7 +71,8 @@ pub struct Object {
 
 impl Object {
     fn new(kind: Kind, positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>, color: [u8; 3]) -> Self {
-        Self { kind, positions, triangles, uvs: None, color, pattern: Pattern::default(), repeat: 0.08 }
+        let role = if kind == Kind::Cloth { Role::Subject } else { Role::Prop };
+        Self { kind, role, positions, triangles, uvs: None, color, pattern: Pattern::default(), repeat: 0.08 }
     }
 
     /// Fabric, shaded smoothly on both sides. Vertices that start in one place share a normal, so seams do not show.
@@ -63,6 +85,18 @@ impl Object {
         Self::new(Kind::Solid, positions.to_vec(), triangles.to_vec(), [176, 166, 154])
     }
 
+    /// A painted mesh of flat faces, such as a box or a room, which turns to glass where it hides a cloth or a ball.
+    pub fn wall(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Self {
+        Self { role: Role::Wall, ..Self::solid(positions, triangles) }
+    }
+
+    /// A sphere round the origin that walls do not hide, with from 16 to 64 `sides` round its equator.
+    pub fn ball(radius: f32, sides: u32) -> Self {
+        let (positions, triangles) =
+            shapes::capsule(Vec3::ZERO, Vec3::ZERO, radius, sides.clamp(16, shapes::MERIDIANS));
+        Self { role: Role::Subject, ..Self::solid(&positions, &triangles) }
+    }
+
     /// A painted sphere.
     pub fn sphere(center: [f32; 3], radius: f32) -> Self {
         Self::capsule(center, center, radius)
@@ -70,7 +104,7 @@ impl Object {
 
     /// Everything within `radius` of the segment from `start` to `end`, painted.
     pub fn capsule(start: [f32; 3], end: [f32; 3], radius: f32) -> Self {
-        let (positions, triangles) = shapes::capsule(start.into(), end.into(), radius);
+        let (positions, triangles) = shapes::capsule(start.into(), end.into(), radius, shapes::MERIDIANS);
         Self::solid(&positions, &triangles)
     }
 

@@ -6,15 +6,15 @@ use glam::{Affine3A, Quat};
 
 use crate::draw::{self, Painter};
 use crate::error::check_finite;
-use crate::{AdapterChoice, Camera, Error, Image, Object, ObjectId};
+use crate::{AdapterChoice, Camera, Error, Image, Object, ObjectId, Pose};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const BYTES_A_PIXEL: u32 = 4;
 
 /// Takes pictures of a set of objects, on a device of its own and with no window.
 pub struct Renderer {
-    painter: Painter,
-    picture: wgpu::Texture,
+    pub(crate) painter: Painter,
+    pub(crate) picture: wgpu::Texture,
     readback: wgpu::Buffer,
     /// The device's first complaint, on which wgpu would otherwise panic.
     fault: Arc<OnceLock<String>>,
@@ -31,22 +31,27 @@ impl Renderer {
             return Err(Error::Input(format!("a picture of {width}x{height} pixels; give sides from 1 to {largest}")));
         }
         let (device, queue) = adapter.open()?;
+        Self::on(device, queue, size)
+    }
+
+    pub(crate) fn on(device: wgpu::Device, queue: wgpu::Queue, size: [u32; 2]) -> Result<Self, Error> {
         let fault = Arc::new(OnceLock::new());
         let first_fault = Arc::clone(&fault);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             first_fault.get_or_init(|| error.to_string());
         }));
-        let readback = device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(row_bytes(size[0])) * u64::from(size[1]),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
         let painter = Painter::new(&device, &queue, FORMAT, size);
-        let picture = draw::texture(&device, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
+        let (picture, readback) = canvas(&device, size);
         let renderer = Self { painter, picture, readback, fault, queue, device };
         renderer.check_device()?;
         Ok(renderer)
+    }
+
+    pub(crate) fn resize(&mut self, size: [u32; 2]) {
+        if size != [self.picture.width(), self.picture.height()] {
+            self.painter.resize(FORMAT, size);
+            (self.picture, self.readback) = canvas(&self.device, size);
+        }
     }
 
     /// The pictures' width over their height, for [`Camera::framing`].
@@ -75,6 +80,14 @@ impl Renderer {
         let transform = Affine3A::from_rotation_translation(Quat::from_vec4(unit), translation.into());
         self.painter.model(id)?.set_transform(transform);
         Ok(())
+    }
+
+    /// Moves an object in either of those ways.
+    pub fn set_pose(&mut self, id: ObjectId, pose: &Pose) -> Result<(), Error> {
+        match pose {
+            Pose::Vertices(positions) => self.set_positions(id, positions),
+            Pose::Rigid(rotation, translation) => self.set_transform(id, *rotation, *translation),
+        }
     }
 
     /// Marks `points` with red dots that nothing hides, in place of the earlier ones.
@@ -113,7 +126,7 @@ impl Renderer {
         Ok(Image { width, height, pixels })
     }
 
-    fn check_device(&self) -> Result<(), Error> {
+    pub(crate) fn check_device(&self) -> Result<(), Error> {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::device(fault)))
     }
 }
@@ -122,6 +135,17 @@ impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.debug_struct("Renderer").field("size", &self.picture.size()).finish_non_exhaustive()
     }
+}
+
+/// The texture to draw to, and the buffer to read it back through.
+fn canvas(device: &wgpu::Device, size: [u32; 2]) -> (wgpu::Texture, wgpu::Buffer) {
+    let readback = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: u64::from(row_bytes(size[0])) * u64::from(size[1]),
+        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+        mapped_at_creation: false,
+    });
+    (draw::texture(device, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC), readback)
 }
 
 fn row_bytes(width: u32) -> u32 {

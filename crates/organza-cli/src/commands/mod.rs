@@ -9,6 +9,7 @@ mod completions;
 mod lab;
 mod run;
 mod scenes;
+mod view;
 
 use clap::Subcommand;
 
@@ -18,6 +19,7 @@ use crate::failure::Result;
 #[derive(Subcommand)]
 pub enum Command {
     Run(run::Run),
+    View(view::View),
     Compare(compare::Compare),
     Check(check::Check),
     Collide(collide::Collide),
@@ -32,6 +34,7 @@ impl Command {
     pub fn execute(self, console: &Console) -> Result {
         match self {
             Self::Run(command) => command.execute(console),
+            Self::View(command) => command.execute(),
             Self::Compare(command) => command.execute(console),
             Self::Check(command) => command.execute(console),
             Self::Collide(command) => command.execute(console),

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 use organza::results::Recording;
-use organza::{ColliderInfo, Form};
+use organza::{ColliderInfo, Form, Scene};
 use organza_view::Camera;
 
+use super::cast::Moment;
 use crate::failure::Result;
 
 const DEFAULT_YAW: f64 = 30.0;
@@ -16,35 +17,62 @@ const DEFAULT_PITCH: f64 = 25.0;
 const CELLS: f32 = 64.0;
 /// A collider is scenery, and may be cut off, if showing it whole would widen the view by more than this.
 const SCENERY_FACTOR: f32 = 3.0;
+/// Balls without cloth are shown in a space at least this many of their radii across.
+const ROOM_FOR_BALLS: f32 = 16.0;
 
 /// The camera that shows these `frames` of all `recordings`, from the direction that the first one's scene asks for.
 pub fn frame_action(recordings: &[&Recording], frames: Range<usize>, aspect: f32) -> Result<Camera> {
     let mut points = Vec::new();
     for recording in recordings {
-        points.extend(action(recording, frames.start..frames.end.min(recording.len()))?);
+        let frames = frames.start..frames.end.min(recording.len());
+        points.extend(action(recording.scene(), frames, |frame| Moment::recorded(recording, frame))?);
     }
-    let wish = recordings.first().map(|recording| recording.scene().camera()).unwrap_or_default();
-    let (yaw, pitch) = (wish.yaw.unwrap_or(DEFAULT_YAW), wish.pitch.unwrap_or(DEFAULT_PITCH));
-    Ok(Camera::framing(points.into_iter().map(Into::into), yaw as f32, pitch as f32, aspect))
+    let [yaw, pitch] = direction(recordings.first().map(|recording| recording.scene().camera()).unwrap_or_default());
+    Ok(Camera::framing(points.into_iter().map(Into::into), yaw, pitch, aspect))
 }
 
-/// Points that outline the cloths, and the colliders that belong to their action.
-fn action(recording: &Recording, frames: Range<usize>) -> Result<Vec<Vec3>> {
-    let scene = recording.scene();
-    let mut points = thin(frames.clone(), |frame| {
-        let cloths = scene.cloths().map(|cloth| recording.positions(frame, cloth.id)).collect::<Result<Vec<_>, _>>()?;
-        Ok(cloths.concat())
-    })?;
+/// Yaw and pitch.
+pub fn direction(wish: organza::Camera) -> [f32; 2] {
+    [wish.yaw.unwrap_or(DEFAULT_YAW) as f32, wish.pitch.unwrap_or(DEFAULT_PITCH) as f32]
+}
+
+/// Points that outline the cloths in `frames`, and the balls and colliders that belong to their action.
+pub fn action(scene: &Scene, frames: Range<usize>, moment: impl Fn(usize) -> Result<Moment>) -> Result<Vec<Vec3>> {
+    let mut points = thin(frames.clone(), |frame| Ok(moment(frame)?.cloths.concat()))?;
     let cloths = Bounds::EMPTY.with(points.iter().copied());
+    let has_cloth = !points.is_empty();
+    // A shot that has flown far from the cloth is let go.
+    let is_near = |center: Vec3| cloths.with([center].into_iter()).diagonal() <= SCENERY_FACTOR * cloths.diagonal();
+    let ball_outlines = |frame| {
+        let balls = scene.balls().zip(moment(frame)?.centers.into_iter().map(Vec3::from));
+        let shown = balls.filter(|(ball, center)| !has_cloth || ball.walks || is_near(*center));
+        Ok(shown.flat_map(|(ball, center)| corners(center, ball.radius as f32)).map(Into::into).collect())
+    };
+    if scene.balls().len() > 0 {
+        points.extend(thin(frames.clone(), ball_outlines)?);
+    }
+    let mut subjects = Bounds::EMPTY.with(points.iter().copied());
+    let room = ROOM_FOR_BALLS * scene.balls().map(|ball| ball.radius as f32).fold(0.0, f32::max);
+    if !has_cloth && subjects.diagonal() < room {
+        points.extend(corners(subjects.low.midpoint(subjects.high), room / 12f32.sqrt()));
+        subjects = subjects.with(points.iter().copied());
+    }
     for collider in scene.colliders() {
         let outline = outline(&collider);
+        let place = |time| if collider.deforms() { collider.positions(time) } else { collider.place(&outline, time) };
         let count = if collider.moves() { frames.len() } else { 1 };
-        let own = thin(frames.clone().take(count), |frame| Ok(collider.place(&outline, recording.time(frame)?)))?;
-        if cloths.with(own.iter().copied()).diagonal() <= SCENERY_FACTOR * cloths.diagonal() {
+        let own = thin(frames.clone().take(count), |frame| Ok(place(moment(frame)?.time)))?;
+        if subjects.with(own.iter().copied()).diagonal() <= SCENERY_FACTOR * subjects.diagonal() {
             points.extend(own);
         }
     }
     Ok(points)
+}
+
+fn corners(center: Vec3, half_side: f32) -> [Vec3; 8] {
+    std::array::from_fn(|corner| {
+        center + Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -half_side } else { half_side }))
+    })
 }
 
 /// A bounded number of the points of all `frames`, which cover the same space.

@@ -1,6 +1,7 @@
 //! Pictures of a recorded run. They are drawn afterwards, so that the camera knows where the action goes.
 
-mod framing;
+pub mod cast;
+pub mod framing;
 mod stage;
 
 use std::io;

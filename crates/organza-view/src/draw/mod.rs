@@ -1,7 +1,10 @@
 //! Draws the objects into any texture, be it offscreen or a window's.
 
+mod cutaway;
 mod model;
+mod overlays;
 mod pipelines;
+mod sight;
 mod targets;
 mod uniforms;
 
@@ -9,11 +12,12 @@ use encase::ShaderType;
 use wgpu::{BufferUsages, Color, Device, Queue};
 
 use self::model::Model;
+use self::overlays::Overlays;
 use self::pipelines::Pipelines;
-pub(crate) use self::targets::texture;
-use self::targets::{Targets, begin, cleared};
+pub(crate) use self::sight::Ray;
+use self::targets::Targets;
+pub(crate) use self::targets::{begin, cleared, texture};
 use self::uniforms::Frame;
-use crate::error::check_finite;
 use crate::object::Kind;
 use crate::{Camera, Error, Object, ObjectId};
 
@@ -28,7 +32,7 @@ pub(crate) struct Painter {
     frame: wgpu::Buffer,
     frame_group: wgpu::BindGroup,
     models: Vec<Model>,
-    markers: Option<(wgpu::Buffer, u32)>,
+    overlays: Overlays,
 }
 
 impl Painter {
@@ -44,8 +48,17 @@ impl Painter {
             frame,
             pipelines,
             models: Vec::new(),
-            markers: None,
+            overlays: Overlays::default(),
         }
+    }
+
+    pub fn resize(&mut self, format: wgpu::TextureFormat, size: [u32; 2]) {
+        self.targets = Targets::new(&self.device, &self.pipelines, format, size);
+    }
+
+    /// Removes every object and overlay.
+    pub fn clear(&mut self) {
+        (self.models, self.overlays) = Default::default();
     }
 
     pub fn add(&mut self, object: &Object) -> Result<ObjectId, Error> {
@@ -57,18 +70,12 @@ impl Painter {
         self.models.get_mut(id.0).ok_or_else(|| Error::Input("the object was added to another renderer".into()))
     }
 
-    pub fn set_markers(&mut self, points: &[[f32; 3]]) -> Result<(), Error> {
-        check_finite("marker", points)?;
-        let upload = || buffer(&self.device, &self.queue, BufferUsages::VERTEX, bytemuck::cast_slice(points));
-        self.markers = (!points.is_empty()).then(|| (upload(), points.len() as u32));
-        Ok(())
-    }
-
     /// Records the passes that leave the picture in `picture`.
     pub fn paint(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera, picture: &wgpu::TextureView) {
         self.queue.write_buffer(&self.frame, 0, &uniforms::bytes(&Frame::new(camera, self.targets.size)));
-        let mut visible: Vec<&Model> =
-            self.models.iter_mut().filter_map(|model| model.prepare(&self.queue, camera).then_some(&*model)).collect();
+        let mut visible: Vec<&mut Model> =
+            self.models.iter_mut().filter_map(|model| model.prepare(&self.queue, camera).then_some(model)).collect();
+        cutaway::open_walls(&mut visible, camera.eye, &self.queue);
         visible.sort_by(|a, b| a.drawing_order().total_cmp(&b.drawing_order()));
         let (pipelines, targets, frame_group) = (&self.pipelines, &self.targets, &self.frame_group);
 
@@ -101,20 +108,23 @@ impl Painter {
         let mut pass = begin(encoder, Some(color), Some(&targets.color_depth));
         pass.set_bind_group(0, frame_group, &[]);
         pass.set_bind_group(1, &targets.surface_inputs, &[]);
-        for model in visible {
-            pass.set_pipeline(match model.kind {
-                Kind::Cloth => &pipelines.cloth,
-                Kind::Solid => &pipelines.solid,
-                Kind::Plane { .. } => &pipelines.plane,
+        for model in &visible {
+            pass.set_pipeline(match (model.kind, &model.tints) {
+                (_, Some(_)) => &pipelines.tinted,
+                (Kind::Cloth, _) => &pipelines.cloth,
+                (Kind::Solid, _) => &pipelines.solid,
+                (Kind::Plane { .. }, _) => &pipelines.plane,
             });
+            model.tints.iter().for_each(|tints| pass.set_vertex_buffer(1, tints.slice(..)));
             pass.set_bind_group(2, &model.material, &[]);
             model.draw(&mut pass);
         }
-        if let Some((points, count)) = &self.markers {
-            pass.set_pipeline(&pipelines.marker);
-            pass.set_vertex_buffer(0, points.slice(..));
-            pass.draw(0..4, 0..*count);
+        for model in visible.iter().filter(|model| model.has_glass()) {
+            pass.set_pipeline(&pipelines.glass);
+            pass.set_bind_group(2, &model.material, &[]);
+            model.draw_glass(&mut pass);
         }
+        self.overlays.draw(&mut pass, pipelines, &visible);
     }
 }
 

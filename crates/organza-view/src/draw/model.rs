@@ -7,19 +7,32 @@ use super::pipelines::{Pipelines, bind};
 use super::{buffer, uniforms};
 use crate::error::check_finite;
 use crate::mesh::{Mesh, Vertex, shapes};
-use crate::object::Kind;
+use crate::object::{Kind, Role};
 use crate::{Camera, Error, Object};
 
 pub(crate) struct Model {
     pub(super) kind: Kind,
     pub(super) material: wgpu::BindGroup,
-    mesh: Mesh,
+    pub(super) role: Role,
+    pub(super) mesh: Mesh,
+    /// The user's triangles, in the same order as the mesh's.
+    pub(super) triangles: Vec<[u32; 3]>,
+    /// The user's vertices in the world, as they were last drawn.
+    pub(super) placed: Vec<Vec3>,
+    /// For each triangle whether it is drawn as glass, or nothing if none is.
+    pub(super) glass: Vec<bool>,
+    /// A colour for each vertex, in place of the material.
+    pub(super) tints: Option<wgpu::Buffer>,
+    /// The ends of each edge and their number, while the wireframe is shown.
+    pub(super) edges: Option<(wgpu::Buffer, u32)>,
     positions: Vec<Vec3>,
     transform: Affine3A,
     moved: bool,
-    vertices: wgpu::Buffer,
+    pub(super) vertices: wgpu::Buffer,
+    /// The opaque triangles, and then those of glass.
     indices: wgpu::Buffer,
     index_count: u32,
+    opaque_count: u32,
 }
 
 impl Model {
@@ -38,6 +51,13 @@ impl Model {
             vertices: buffer(device, queue, BufferUsages::VERTEX, &vec![0; vertex_count * size_of::<Vertex>()]),
             indices: buffer(device, queue, BufferUsages::INDEX, bytemuck::cast_slice(triangles)),
             index_count: 3 * triangles.len() as u32,
+            opaque_count: 3 * triangles.len() as u32,
+            role: object.role,
+            triangles: object.triangles.clone(),
+            placed: positions.clone(),
+            glass: Vec::new(),
+            tints: None,
+            edges: None,
             mesh,
             positions,
             transform: Affine3A::IDENTITY,
@@ -70,7 +90,8 @@ impl Model {
             return (camera.eye - point).dot(normal) > 0.0;
         }
         if std::mem::take(&mut self.moved) {
-            let vertices = self.mesh.vertices(&placed.collect::<Vec<_>>());
+            self.placed = placed.collect();
+            let vertices = self.mesh.vertices(&self.placed);
             queue.write_buffer(&self.vertices, 0, bytemuck::cast_slice(&vertices));
         }
         self.index_count > 0
@@ -84,9 +105,43 @@ impl Model {
         }
     }
 
+    pub(super) fn set_glass(&mut self, queue: &Queue, glass: Vec<bool>) {
+        if glass == self.glass {
+            return;
+        }
+        self.glass = glass;
+        let (mut opaque, mut clear) = (Vec::new(), Vec::new());
+        for (index, triangle) in self.mesh.triangles.iter().enumerate() {
+            if self.is_glass(index) { &mut clear } else { &mut opaque }.extend(triangle);
+        }
+        self.opaque_count = opaque.len() as u32;
+        queue.write_buffer(&self.indices, 0, bytemuck::cast_slice::<u32, u8>(&[opaque, clear].concat()));
+    }
+
+    pub(super) fn is_glass(&self, triangle: usize) -> bool {
+        self.glass.get(triangle) == Some(&true)
+    }
+
+    pub(super) fn has_glass(&self) -> bool {
+        self.opaque_count < self.index_count
+    }
+
+    /// Each triangle's corners in the world.
+    pub(super) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|vertex| self.placed[vertex as usize]))
+    }
+
     pub(super) fn draw(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_range(pass, 0..self.opaque_count);
+    }
+
+    pub(super) fn draw_glass(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_range(pass, self.opaque_count..self.index_count);
+    }
+
+    fn draw_range(&self, pass: &mut wgpu::RenderPass, indices: std::ops::Range<u32>) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..self.index_count, 0, 0..1);
+        pass.draw_indexed(indices, 0, 0..1);
     }
 }

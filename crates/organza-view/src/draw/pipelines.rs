@@ -20,6 +20,16 @@ const POINTS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     step_mode: wgpu::VertexStepMode::Instance,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3],
 };
+const BOXES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<[[f32; 3]; 2]>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+};
+const TINTS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<[f32; 3]>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![3 => Float32x3],
+};
 
 pub(super) struct Pipelines {
     pub uniform_layout: BindGroupLayout,
@@ -32,7 +42,12 @@ pub(super) struct Pipelines {
     pub cloth: RenderPipeline,
     pub solid: RenderPipeline,
     pub plane: RenderPipeline,
+    pub glass: RenderPipeline,
+    pub tinted: RenderPipeline,
     pub marker: RenderPipeline,
+    pub contact: RenderPipeline,
+    pub wire: RenderPipeline,
+    pub cell: RenderPipeline,
 }
 
 impl Pipelines {
@@ -54,8 +69,8 @@ impl Pipelines {
         let occlusion_layout = layout(device, &[texture(TextureSampleType::Uint), map, map]);
         let surface_layout = layout(device, &[texture(TextureSampleType::Uint)]);
 
-        let [geometry, occlusion, surface, marker] =
-            [render::GEOMETRY, render::OCCLUSION, render::SURFACE, render::MARKER].map(|source| {
+        let [geometry, occlusion, surface, marker, line] =
+            [render::GEOMETRY, render::OCCLUSION, render::SURFACE, render::MARKER, render::LINE].map(|source| {
                 let source = wgpu::ShaderSource::Wgsl(source.into());
                 device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
             });
@@ -69,6 +84,7 @@ impl Pipelines {
             format: PACKED,
             blend: None,
             depth: Some(wgpu::CompareFunction::Greater),
+            hides: true,
             samples: 1,
         };
         let occlusion = Recipe {
@@ -94,6 +110,9 @@ impl Pipelines {
             depth: Some(wgpu::CompareFunction::Always),
             ..blended
         };
+        let overlay = Recipe { depth: geometry.depth, hides: false, ..marker };
+        let line = Recipe { module: &line, topology: wgpu::PrimitiveTopology::LineList, ..overlay };
+        let tinted = Recipe { vertex: "tinted_vertex", buffers: &[Some(MESH), Some(TINTS)], ..surface };
         Self {
             shadow: Recipe { vertex: "shadow_vertex", fragment: None, ..geometry }.build(device),
             sky: Recipe { vertex: "sky_vertex", fragment: None, ..geometry }.build(device),
@@ -102,7 +121,12 @@ impl Pipelines {
             cloth: Recipe { fragment: Some("cloth"), ..surface }.build(device),
             solid: Recipe { fragment: Some("solid"), ..surface }.build(device),
             plane: Recipe { fragment: Some("plane"), ..blended }.build(device),
+            glass: Recipe { fragment: Some("glass"), hides: false, ..blended }.build(device),
+            tinted: Recipe { fragment: Some("tinted"), ..tinted }.build(device),
             marker: marker.build(device),
+            contact: Recipe { vertex: "contact_vertex", ..overlay }.build(device),
+            wire: Recipe { vertex: "wire_vertex", buffers: &[Some(MESH)], ..line }.build(device),
+            cell: Recipe { vertex: "cell_vertex", buffers: &[Some(BOXES)], ..line }.build(device),
             uniform_layout,
             occlusion_layout,
             surface_layout,
@@ -122,6 +146,8 @@ struct Recipe<'a> {
     format: TextureFormat,
     blend: Option<wgpu::BlendState>,
     depth: Option<wgpu::CompareFunction>,
+    /// Whether it writes depth.
+    hides: bool,
     samples: u32,
 }
 
@@ -144,7 +170,7 @@ impl Recipe<'_> {
             primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
             depth_stencil: self.depth.map(|compare| wgpu::DepthStencilState {
                 format: DEPTH,
-                depth_write_enabled: Some(true),
+                depth_write_enabled: Some(self.hides),
                 depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),

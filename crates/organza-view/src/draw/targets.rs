@@ -69,7 +69,7 @@ pub(crate) fn texture(
 }
 
 /// Begins a pass that clears its targets. Depth is reversed, so 0 is the farthest.
-pub(super) fn begin<'a>(
+pub(crate) fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     color: Option<wgpu::RenderPassColorAttachment>,
     depth: Option<&TextureView>,
@@ -86,7 +86,7 @@ pub(super) fn begin<'a>(
     })
 }
 
-pub(super) fn cleared(view: &TextureView, color: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
+pub(crate) fn cleared(view: &TextureView, color: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(color), store: wgpu::StoreOp::Store };
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }

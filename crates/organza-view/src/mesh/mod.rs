@@ -95,6 +95,11 @@ impl Mesh {
         };
         self.sources.iter().map(vertex).collect()
     }
+
+    /// For each vertex to draw, the user's vertex that it stands for.
+    pub fn originals(&self) -> impl Iterator<Item = usize> {
+        self.sources.iter().map(|source| source.position as usize)
+    }
 }
 
 /// A triangle's normal times twice its area.

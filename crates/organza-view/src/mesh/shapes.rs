@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use super::Vertex;
 use crate::Camera;
 
-const MERIDIANS: u32 = 64;
-const RINGS_A_CAP: u32 = 17;
+/// Enough for an outline that looks round.
+pub(crate) const MERIDIANS: u32 = 64;
 /// A plane is drawn as a grid, since clipping a few huge triangles would blur its depth.
 const PLANE_SIDE: u32 = 9;
 pub(crate) const PLANE_VERTICES: usize = (PLANE_SIDE * PLANE_SIDE) as usize;
@@ -20,18 +20,19 @@ fn grid(columns: u32, rows: u32) -> impl Iterator<Item = [u32; 3]> {
 }
 
 /// A mesh just inside the capsule, so that it never pokes through cloth that rests on it.
-pub(crate) fn capsule(start: Vec3, end: Vec3, radius: f32) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+pub(crate) fn capsule(start: Vec3, end: Vec3, radius: f32, meridians: u32) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+    let rings_a_cap = meridians / 4 + 1;
     let axis = (end - start).normalize_or(Vec3::Y);
     let across = axis.any_orthonormal_vector();
     let forward = axis.cross(across);
     let mut positions = Vec::new();
-    for ring in 0..2 * RINGS_A_CAP {
+    for ring in 0..2 * rings_a_cap {
         let (center, side, from_pole) =
-            if ring < RINGS_A_CAP { (start, -1.0, ring) } else { (end, 1.0, 2 * RINGS_A_CAP - 1 - ring) };
-        let (width, height) = (from_pole as f32 / (RINGS_A_CAP - 1) as f32 * FRAC_PI_2).sin_cos();
-        let height = if from_pole == RINGS_A_CAP - 1 { 0.0 } else { height };
-        for meridian in 0..=MERIDIANS {
-            let (sin, cos) = ((meridian % MERIDIANS) as f32 / MERIDIANS as f32 * TAU).sin_cos();
+            if ring < rings_a_cap { (start, -1.0, ring) } else { (end, 1.0, 2 * rings_a_cap - 1 - ring) };
+        let (width, height) = (from_pole as f32 / (rings_a_cap - 1) as f32 * FRAC_PI_2).sin_cos();
+        let height = if from_pole == rings_a_cap - 1 { 0.0 } else { height };
+        for meridian in 0..=meridians {
+            let (sin, cos) = ((meridian % meridians) as f32 / meridians as f32 * TAU).sin_cos();
             positions.push((center + ((across * cos + forward * sin) * width + axis * side * height) * radius).into());
         }
     }
@@ -39,7 +40,7 @@ pub(crate) fn capsule(start: Vec3, end: Vec3, radius: f32) -> (Vec<[f32; 3]>, Ve
         let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
         a != b && b != c && c != a
     };
-    let triangles = grid(MERIDIANS + 1, 2 * RINGS_A_CAP).filter(has_area).collect();
+    let triangles = grid(meridians + 1, 2 * rings_a_cap).filter(has_area).collect();
     (positions, triangles)
 }
 

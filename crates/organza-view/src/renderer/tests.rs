@@ -163,3 +163,28 @@ fn wrong_input_is_named_and_empty_input_is_drawn() {
     assert!(message(renderer.set_positions(cloth, &[[0.0; 3]])).contains("4 vertices"));
     assert!(message(renderer.set_positions(cloth, &square(f32::NAN, 0.0))).contains("vertex 0"));
 }
+
+#[test]
+fn a_wall_turns_to_glass_only_where_it_hides_most_of_a_subject() {
+    let camera = camera(square(0.8, 0.0), 0.0, 90.0);
+    let middle = |cover: Object, subject: Object| {
+        pixel_at(&renderer([cover, subject]).render(&camera).unwrap(), &camera, [0.0; 3])
+    };
+    let wall = |half| Object::wall(&square(half, 0.5), &SQUARE).color(GREEN);
+    assert!(is_red(middle(wall(0.7), sheet(0.5, 0.0, RED))));
+    assert!(is_red(middle(wall(0.7), Object::ball(0.2, 16).color(RED))));
+    assert!(!is_red(middle(wall(0.1), sheet(0.5, 0.0, RED))));
+    assert!(!is_red(middle(wall(0.7), Object::sphere([0.0; 3], 0.2).color(RED))));
+    assert!(!is_red(middle(Object::solid(&square(0.7, 0.5), &SQUARE).color(GREEN), sheet(0.5, 0.0, RED))));
+}
+
+#[test]
+fn a_room_opens_towards_the_camera_and_keeps_its_floor() {
+    let camera = camera(square(0.8, 0.0), 0.0, 90.0);
+    let (points, faces) =
+        ([square(0.7, -0.1), square(0.7, 0.5)].concat(), [SQUARE, SQUARE.map(|face| face.map(|corner| corner + 4))]);
+    let room = Object::wall(&points, faces.as_flattened()).color(GREEN);
+    let image = renderer([room, sheet(0.2, 0.0, RED)]).render(&camera).unwrap();
+    let [red, green, _] = pixel_at(&image, &camera, [-0.5, -0.1, 0.0]);
+    assert!(is_red(pixel_at(&image, &camera, [0.0; 3])) && green > red.saturating_add(100), "{red} {green}");
+}
