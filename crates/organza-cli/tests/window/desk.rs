@@ -31,7 +31,7 @@ pub struct Desk<'a> {
 impl<'a> Desk<'a> {
     pub fn open(folder: &'a Folder, arguments: &str) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset".split(' ')).stdout(Stdio::piped());
+        server.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset -r".split(' ')).stdout(Stdio::piped());
         let mut server = Process(server.spawn().expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
         let display = format!(":{number}");

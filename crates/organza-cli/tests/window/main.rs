@@ -67,6 +67,11 @@ fn cloth_follows_the_mouse_and_the_keys_step_scrub_and_reset() {
     desk.press("Right", 1);
     assert!(desk.colors()[0].distance(cloth) < 1.0);
 
+    // A click on the left of the slider.
+    desk.point_at(Vec2::new(200.0, 399.0));
+    desk.xdotool("click 1");
+    desk.press("h", 0);
+
     // A drag beside the cloth turns the camera, and so the landmark goes inwards.
     desk.point_at(Vec2::new(landmark.x, cloth.y));
     desk.xdotool("mousedown 1");
@@ -117,7 +122,7 @@ fn keys_and_the_mouse_steer_a_walker() {
 
     // The camera follows, so it is the landmark that moves. A wall ends the walk.
     desk.xdotool("keydown d");
-    desk.until_colors("a walk to the right", |[.., now]| now.x < landmark.x - 90.0);
+    desk.until_colors("a walk to the right", |[walker, _, now]| now.x < landmark.x.min(walker.x) - 15.0);
     desk.xdotool("keyup d");
     desk.quit();
 }

@@ -4,14 +4,12 @@ use egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Stroke, Ui}
 use glam::{Vec2, Vec3};
 
 use super::viewport::Viewport;
-use super::{Request, keys, theme};
+use super::{Gait, Request, keys, theme};
 use crate::ObjectId;
 
 /// m/s.
 const WALK: f32 = 1.6;
 const RUN: f32 = 4.0;
-/// A led walker slows down so as to take this long over what is left of its way, s.
-const ARRIVAL: f32 = 0.25;
 /// Points of scrolling that magnify by e.
 const SCROLL: f32 = 300.0;
 
@@ -34,7 +32,7 @@ pub(super) struct Hand {
     drag: Option<Drag>,
     /// What was last asked for.
     pulled_to: Option<Vec3>,
-    velocity: Vec3,
+    gait: Gait,
 }
 
 impl Hand {
@@ -55,8 +53,9 @@ impl Hand {
             self.drag = Some(if pans { Drag::Pan } else { drag_from(origin, viewport, is_live) });
         }
 
-        let mut velocity = viewport.orbit.level(keys::way(ui)).normalize_or_zero() * if shift { RUN } else { WALK };
+        let velocity = viewport.orbit.level(keys::way(ui)).normalize_or_zero() * if shift { RUN } else { WALK };
         viewport.follows |= velocity != Vec3::ZERO && viewport.walker.is_some();
+        let mut gait = if velocity == Vec3::ZERO { Gait::Stand } else { Gait::Along(velocity.into()) };
         match (self.drag, pointer) {
             (Some(Drag::Turn), _) => viewport.orbit.turn(moved),
             (Some(Drag::Pan), _) => viewport.orbit.pan(moved),
@@ -68,7 +67,7 @@ impl Hand {
             }
             (Some(Drag::Lead), Some(pointer)) => {
                 viewport.follows = false;
-                velocity = (way_to(pointer, viewport) / ARRIVAL).clamp_length_max(WALK);
+                gait = Gait::To(goal(pointer, viewport).into(), WALK);
             }
             (None, Some(pointer)) if picture.hovered() => {
                 let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL).exp());
@@ -83,15 +82,15 @@ impl Hand {
         if !matches!(self.drag, Some(Drag::Pull { .. })) && self.pulled_to.take().is_some() {
             ask(Request::LetGo);
         }
-        if viewport.walker.is_some() && std::mem::replace(&mut self.velocity, velocity) != velocity {
-            ask(Request::Walk(velocity.into()));
+        if viewport.walker.is_some() && std::mem::replace(&mut self.gait, gait) != gait {
+            ask(Request::Walk(gait));
         }
     }
 
     /// Lets go of what belonged to the last scene.
     pub fn empty(&mut self) {
         self.drag = self.drag.map(|drag| if drag == Drag::Pan { drag } else { Drag::Turn });
-        self.velocity = Vec3::ZERO;
+        self.gait = Gait::Stand;
     }
 
     /// Draws the thread from the pointer to what it holds.
@@ -128,10 +127,10 @@ fn drag_from(place: Vec2, viewport: &Viewport, is_live: bool) -> Drag {
     }
 }
 
-/// From the walker to where the pointer is on its level, or onwards if the pointer is beyond the horizon.
-fn way_to(pointer: Vec2, viewport: &Viewport) -> Vec3 {
-    let Some((_, center)) = viewport.walker else { return Vec3::ZERO };
+/// Where the pointer is on the walker's level, or far ahead if it is beyond the horizon.
+fn goal(pointer: Vec2, viewport: &Viewport) -> Vec3 {
+    const FAR: f32 = 1000.0;
     let ray = viewport.orbit.ray(pointer);
-    let depth = (center.y - ray.origin.y) / ray.direction.y;
-    if depth > 0.0 && depth.is_finite() { ray.at(depth) - center } else { ray.direction }.with_y(0.0)
+    let depth = viewport.walker.map(|(_, center)| (center.y - ray.origin.y) / ray.direction.y);
+    ray.at(depth.filter(|depth| (0.0..FAR).contains(depth)).unwrap_or(FAR))
 }

@@ -113,6 +113,17 @@ pub struct Overlays {
     pub cells: bool,
 }
 
+/// How the user wants the walker to go.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Gait {
+    #[default]
+    Stand,
+    /// At this velocity, m/s.
+    Along([f32; 3]),
+    /// To this point, at up to this speed. A window that lags behind the walker could not stop it there.
+    To([f32; 3], f32),
+}
+
 pub enum Request {
     PlayOrPause,
     StepBack,
@@ -131,7 +142,6 @@ pub enum Request {
         to: [f32; 3],
     },
     LetGo,
-    /// Give the walker this velocity, m/s.
-    Walk([f32; 3]),
+    Walk(Gait),
     Save(Image),
 }

@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
-pub use messages::{Cast, Detection, Menus, Notice, Overlays, Request, Settings, Shot, Status, Tone, Work};
+pub use messages::{Cast, Detection, Gait, Menus, Notice, Overlays, Request, Settings, Shot, Status, Tone, Work};
 
 use crate::{AdapterChoice, Error};
 

@@ -67,7 +67,9 @@ impl Viewport {
             && let Some(&Pose::Rigid(_, now)) = shot.poses.get(walker.0)
         {
             if self.follows {
-                self.orbit.target += Vec3::from(now) - *center;
+                // It closes in only while the walker moves, so as not to undo a pan.
+                let stride = Vec3::from(now) - *center;
+                self.orbit.target = (self.orbit.target + stride).move_towards(now.into(), stride.length());
             }
             *center = now.into();
         }

@@ -135,7 +135,7 @@ impl Director {
             }
             Request::Pull { cloth, vertex, to } => self.hands.pull = Some((cloth, vertex, to)),
             Request::LetGo => self.hands.pull = None,
-            Request::Walk(velocity) => (self.hands.walk, self.player.frame) = (Some(velocity), last),
+            Request::Walk(gait) => (self.hands.walk, self.player.frame) = (Some(gait), last),
             Request::Save(image) => {
                 let name = self.sources[self.chosen].save(&image)?;
                 console::note(format_args!("Saved {name}"));

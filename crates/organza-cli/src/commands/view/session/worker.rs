@@ -4,12 +4,16 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
+use glam::Vec3;
 use organza::{Gpu, Scene, Simulation, Stage};
-use organza_view::window::{Overlays, Work};
+use organza_view::window::{Gait, Overlays, Work};
 
 use super::history::Frame;
 use crate::failure::{Failure, Result};
 use crate::pictures::cast::Moment;
+
+/// A led walker slows down so as to take this long over what is left of its way, s.
+const ARRIVAL: f32 = 0.25;
 
 pub enum Job {
     Start(Arc<Scene>),
@@ -33,13 +37,13 @@ pub enum Done {
 pub struct Hands {
     /// The cloth, its vertex, and where to.
     pub pull: Option<(usize, u32, [f32; 3])>,
-    /// The walker's velocity, once it has been taken off its route.
-    pub walk: Option<[f32; 3]>,
+    /// Once the walker has been taken off its route.
+    pub walk: Option<Gait>,
 }
 
 impl Hands {
     pub fn are_busy(&self) -> bool {
-        self.pull.is_some() || self.walk.is_some_and(|velocity| velocity != [0.0; 3])
+        self.pull.is_some() || self.walk.is_some_and(|gait| gait != Gait::Stand)
     }
 }
 
@@ -88,8 +92,16 @@ impl Run {
             Some((cloth, vertex, to)) => simulation.pull(cloth, vertex, to.map(f64::from))?,
             None => simulation.let_go(),
         }
-        if let (Some(velocity), Some(walker)) = (hands.walk, scene.balls().find(|ball| ball.walks)) {
-            simulation.walk(walker.id, velocity.map(f64::from))?;
+        if let (Some(gait), Some(walker)) = (hands.walk, scene.balls().find(|ball| ball.walks)) {
+            let velocity = match gait {
+                Gait::Stand => Vec3::ZERO,
+                Gait::Along(velocity) => velocity.into(),
+                Gait::To(goal, speed) => {
+                    let way = (Vec3::from(goal) - Vec3::from(simulation.center(walker.id)?)).with_y(0.0);
+                    (way / ARRIVAL.max(1.0 / scene.fps() as f32)).clamp_length_max(speed)
+                }
+            };
+            simulation.walk(walker.id, velocity.as_dvec3().into())?;
         }
         simulation.take_stage_times();
         let started = Instant::now();
