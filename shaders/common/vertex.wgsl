@@ -37,5 +37,8 @@ struct Tube {
 // Two parts of one cloth repel over at most this share of their distance at rest, so that thick cloth does not
 // buckle against its own neighbours.
 const REST_DISTANCE_SHARE = 0.3f;
+// A ball's true surface lies this many skins beyond its core. The skin stops short of it, so that a ball which rests
+// on a collider is left to the host's sweep.
+const BALL_SURFACE = 1.0625f;
 // Contacts are tracked out to this multiple of their thickness.
 const CONTACT_RANGE = 1.125f;

@@ -53,9 +53,9 @@ fn carried_force(earlier: u32, shifts: Points) -> vec4f {
     return select(vec4f(0.0), vec4f(force - pressing * normal, pressing), pressing > 0.0);
 }
 
-fn thickness_of(pair: vec4u) -> f32 {
+// The part of `thickness` that repels.
+fn thickness_of(pair: vec4u, thickness: f32) -> f32 {
     let v = pair_vertices(pair);
-    let thickness = vertices[v.x].skin + vertices[v.w].skin;
     if vertices[v.x].object != vertices[v.w].object {
         return thickness;
     }
@@ -146,8 +146,9 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let edges = pair_kind(pair) == EDGE_EDGE;
     let start = polygon_at_start(pair);
     let end = polygon_at_end(pair);
-    let core = vertices[v.x].core + vertices[v.w].core;
-    let thickness = thickness_of(pair);
+    let padding = padding_of(pair);
+    let core = padding.x;
+    let thickness = thickness_of(pair, padding.y);
     let at_crossing = is_at_crossing(v);
     // A collider that has been forced through the cloth would otherwise drag it along by the edges that it cuts.
     let exempt = step.continuous != 0u && at_crossing && (is_moving_collider(v.x) || is_moving_collider(v.w));

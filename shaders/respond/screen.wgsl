@@ -7,11 +7,11 @@
 @group(0) @binding(5) var<storage, read_write> suspects: array<vec4u>;
 
 fn is_suspect(pair: vec4u) -> bool {
-    let v = pair_vertices(pair);
     let end = polygon_at_end(pair);
     let start = polygon_at_start(pair);
-    let core = vertices[v.x].core + vertices[v.w].core;
-    let thickness = vertices[v.x].skin + vertices[v.w].skin;
+    let padding = padding_of(pair);
+    let core = padding.x;
+    let thickness = padding.y;
     if pair_kind(pair) == VERTEX_PLANE {
         return dot(direction(face_normal(end)), end[0]) < core + CONTACT_RANGE * thickness;
     }

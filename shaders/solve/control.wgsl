@@ -106,6 +106,16 @@ fn choose_step(@builtin(local_invocation_index) lane: u32) {
     }
 }
 
+// Leaves the sums of all threads in `totals`, and returns that of `anchorage`.
+fn share_balance(lane: u32, force: vec3f, coupling: f32, anchorage: Symmetric) -> Symmetric {
+    offer_vector(lane, 0u, force);
+    offer(lane, 3u, coupling);
+    offer_vector(lane, 4u, anchorage.diagonal);
+    offer_vector(lane, 7u, anchorage.off_diagonal);
+    share_totals(lane, 10u);
+    return Symmetric(total_vector(4u), total_vector(7u));
+}
+
 // One workgroup a piece. However early the iteration stopped, a free piece then gains exactly the momentum due.
 @compute @workgroup_size(GROUP_SIZE)
 fn balance_pieces(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -114,18 +124,34 @@ fn balance_pieces(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         return;
     }
     var residual = vec3f(0.0);
+    var coupling = 0.0;
     var anchorage = Symmetric();
     for (var i = pieces[piece].first_aggregate + lane; i < pieces[piece].end_aggregate; i += GROUP_SIZE) {
         residual += aggregates[i].next_residual;
+        coupling += aggregates[i].coupling;
         anchorage = plus_scaled(anchorage, aggregates[i].anchorage, 1.0);
     }
-    offer_vector(lane, 0u, residual);
-    offer_vector(lane, 3u, anchorage.diagonal);
-    offer_vector(lane, 6u, anchorage.off_diagonal);
-    share_totals(lane, 9u);
+    anchorage = share_balance(lane, residual, coupling, anchorage);
     if lane == 0u {
-        let inverse = symmetric_inverse(Symmetric(total_vector(3u), total_vector(6u)));
+        let inverse = symmetric_inverse(Symmetric(anchorage.diagonal + totals[3], anchorage.off_diagonal));
         pieces[piece].correction = symmetric_times(inverse, total_vector(0u));
+        pieces[piece].coupling = totals[3];
+        pieces[piece].anchorage = anchorage;
+    }
+}
+
+// The same for the pieces that touch others, taken together: the forces between them cancel.
+@compute @workgroup_size(GROUP_SIZE)
+fn balance_touching_pieces(@builtin(local_invocation_index) lane: u32) {
+    var left_over = vec3f(0.0);
+    var anchorage = Symmetric();
+    for (var piece = lane; piece < arrayLength(&pieces); piece += GROUP_SIZE) {
+        left_over += pieces[piece].coupling * pieces[piece].correction;
+        anchorage = plus_scaled(anchorage, pieces[piece].anchorage, sign(pieces[piece].coupling));
+    }
+    let inverse = symmetric_inverse(share_balance(lane, left_over, 0.0, anchorage));
+    for (var piece = lane; piece < arrayLength(&pieces); piece += GROUP_SIZE) {
+        pieces[piece].correction += sign(pieces[piece].coupling) * symmetric_times(inverse, total_vector(0u));
     }
 }
 

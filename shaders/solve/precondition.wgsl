@@ -8,6 +8,7 @@
 @group(0) @binding(5) var<storage, read> contacts: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> unknowns: array<Unknown>;
 @group(0) @binding(7) var<storage, read_write> aggregates: array<Aggregate>;
+@group(0) @binding(8) var<storage, read> aggregate_pieces: array<u32>;
 
 // At full weight the steps between neighbouring aggregates cost more iterations than the coarse level saves.
 const COARSE_WEIGHT = 0.4f;
@@ -18,8 +19,9 @@ const OFF_DIAGONAL = 6u;
 const ERROR = 9u;
 const INERTIA = 10u;
 const ANCHORAGE = 11u;
+const COUPLING = 17u;
 
-fn with_contacts(vertex: u32, span: Span) -> Load {
+fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>) -> Load {
     var load = loads[vertex];
     for (var i = span.first; i < span.first + span.count; i++) {
         let link = links[i];
@@ -34,8 +36,12 @@ fn with_contacts(vertex: u32, span: Span) -> Load {
         load.stiffness = plus_scaled(load.stiffness, block, link.weight * link.weight);
         load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
         let both_free = contact.arrivals.x != NONE && contact.arrivals.w != NONE;
-        // Twice over where a piece on the other side corrects itself at the same time.
-        load.anchorage = plus_scaled(load.anchorage, block, abs(link.weight) * select(1.0, 2.0, both_free));
+        load.anchorage = plus_scaled(load.anchorage, block, select(abs(link.weight), 0.0, both_free));
+        let ends = pair_vertices(contact.pair).xw / GROUP_SIZE;
+        if both_free && aggregate_pieces[ends.x] != aggregate_pieces[ends.y] {
+            // Twice over, since the other piece corrects itself at the same time.
+            *coupling += 2.0 * abs(link.weight) * max(stiffness, grip);
+        }
     }
     if loops_were_cut(span.count >> 31u) {
         atomicOr(&status.faults, FAULT_LOOP_CUT_SHORT);
@@ -51,7 +57,8 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         return;
     }
     let span = spans[vertex];
-    let load = with_contacts(vertex, span);
+    var coupling = 0.0;
+    let load = with_contacts(vertex, span, &coupling);
     let inverse = symmetric_inverse(load.stiffness);
     let none = vec3f(0.0);
     unknowns[vertex] = Unknown(load.force, load.inertia, none, span.first, none, span.count, none, none, inverse);
@@ -63,6 +70,7 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     offer(lane, INERTIA, load.inertia);
     offer_vector(lane, ANCHORAGE, load.anchorage.diagonal);
     offer_vector(lane, ANCHORAGE + 3u, load.anchorage.off_diagonal);
+    offer(lane, COUPLING, coupling);
     share_totals(lane, MOST_SUMS);
     if lane == 0u {
         let residual = total_vector(RESIDUAL);
@@ -74,7 +82,8 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
         aggregates[aggregate] = Aggregate(
             residual, error, none, 0.0, none, totals[INERTIA],
-            residual, none, coarse, Symmetric(total_vector(ANCHORAGE), total_vector(ANCHORAGE + 3u)),
+            residual, totals[COUPLING], none, coarse,
+            Symmetric(total_vector(ANCHORAGE), total_vector(ANCHORAGE + 3u)),
         );
     }
 }

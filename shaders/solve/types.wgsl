@@ -68,7 +68,7 @@ struct Load {
     stiffness: Symmetric,
     // The part of it that resists a translation of the whole aggregate.
     aggregate_stiffness: Symmetric,
-    // A bound on the part that resists a translation of the whole piece.
+    // A bound on the part that resists a translation of all that is free.
     anchorage: Symmetric,
 }
 
@@ -99,6 +99,8 @@ struct Aggregate {
     inertia: f32,
     // Written while the rest of the workgroup still reads the present values.
     next_residual: vec3f,
+    // A bound on the stiffness of its contacts with other pieces, N/m.
+    coupling: f32,
     next_search_image: vec3f,
     inverse: Symmetric,
     anchorage: Symmetric,
@@ -110,6 +112,9 @@ struct Piece {
     correction: vec3f,
     first_aggregate: u32,
     end_aggregate: u32,
+    // The sums of its aggregates'.
+    coupling: f32,
+    anchorage: Symmetric,
 }
 
 struct Iteration {

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::detect::Contact;
 use super::error::{not_negative, up_to, vector};
 use super::path::Path;
-use super::respond::Limit;
+use super::respond::{Limit, restrain};
 use super::{Body, World, WorldError};
 
 /// A sphere that walks: one sweep makes the wanted move, and a second lets it fall.
@@ -85,7 +85,7 @@ impl Walker {
             stride = (self.pace * seconds).move_towards(stride, most_change);
         }
         let start = self.body.center;
-        let last_stride = self.walk(world, stride, up);
+        self.walk(world, stride, up);
         if self.is_grounded() {
             self.keep_to_ground(world, stride.length(), up);
         }
@@ -94,13 +94,19 @@ impl Walker {
             self.drift = DVec3::ZERO;
         }
         if seconds > 0.0 {
-            self.pace = last_stride.reject_from_normalized(up) / seconds;
             let (fall, friction) = ((self.drift + gravity * seconds) * seconds, self.friction);
             self.drift =
                 world.slide_by(&mut self.body, fall, |contact, limits| limits.push(contact.limit(friction))) / seconds;
         }
         let mut contacts = Vec::new();
         world.contacts(&self.body, &mut contacts);
+        if seconds > 0.0 {
+            // Walls take from its pace, but what it can climb does not.
+            let mut walls = Vec::new();
+            let steep = contacts.iter().filter(|contact| contact.normal.dot(up) < self.least_rise());
+            steep.for_each(|contact| add_limits(contact, up, self.least_rise(), &mut walls));
+            self.pace = restrain(stride, &walls).allowed.reject_from_normalized(up) / seconds;
+        }
         let ground = contacts.iter().filter(|contact| contact.normal.dot(up) >= self.least_rise());
         self.footing = ground.map(|contact| contact.limit(self.friction).friction).reduce(f64::max);
         Ok(self.body.center())
@@ -111,16 +117,9 @@ impl Walker {
         1.0 - (self.step_height / self.body.radius + 1e-9)
     }
 
-    fn walk(&mut self, world: &World, stride: DVec3, up: DVec3) -> DVec3 {
+    fn walk(&mut self, world: &World, stride: DVec3, up: DVec3) {
         let least_rise = self.least_rise();
-        world.slide_by(&mut self.body, stride, |contact: &Contact<'_>, limits| {
-            let (limit, rise) = (contact.limit(0.0), contact.normal.dot(up));
-            limits.push(limit);
-            if rise > 0.0 && rise < least_rise {
-                // What is too steep to climb acts as an upright wall as well.
-                limits.push(Limit { normal: (contact.normal - up * rise).normalize(), ..limit });
-            }
-        })
+        world.slide_by(&mut self.body, stride, |contact, limits| add_limits(contact, up, least_rise, limits));
     }
 
     /// Follows ground that falls away no more steeply than it could climb, instead of hopping down it.
@@ -134,5 +133,14 @@ impl Walker {
         {
             world.travel(&mut self.body, &path, time);
         }
+    }
+}
+
+fn add_limits(contact: &Contact<'_>, up: DVec3, least_rise: f64, limits: &mut Vec<Limit>) {
+    let (limit, rise) = (contact.limit(0.0), contact.normal.dot(up));
+    limits.push(limit);
+    if rise > 0.0 && rise < least_rise {
+        // What is too steep to climb acts as an upright wall as well.
+        limits.push(Limit { normal: (contact.normal - up * rise).normalize(), ..limit });
     }
 }

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 /// `NONE` in WGSL.
 pub const NONE: u32 = u32::MAX;
 pub const GUST_WAVES: usize = 8;
+pub const BALL_SURFACE: f32 = 1.0625;
 
 /// Bulk structs go through bytemuck, and spell out their padding. Opaque ones need only their size on the host.
 macro_rules! shared {
@@ -71,7 +72,7 @@ shared! {
         Edge { first_side: u32, end_side: u32, blocks: [u32; 2], bending: f32, damping: f32 }
         Side { first: [f32; 2], second: [f32; 2], triangle: u32, padding: u32 }
         Row { first_block: u32, first_neighbor: u32, counts: u32, damping: f32 }
-        Piece { correction: Vec3, first_aggregate: u32, end_aggregate: u32, padding: [u32; 3] }
+        Piece { correction: Vec3, first_aggregate: u32, end_aggregate: u32, coupling: f32, padding: [u32; 2], anchorage: [f32; 8] }
         Link { corner: u32, key: u32, weight: f32, aggregate_weight: f32 }
         Span { first: u32, count: u32 }
         Contact {
@@ -173,13 +174,14 @@ mod tests {
     #[test]
     fn constants_have_the_same_values() {
         let modules = modules();
-        for &(name, value) in super::HOST_CONSTANTS {
+        let whole = super::HOST_CONSTANTS.iter().map(|&(name, value)| (name, naga::Literal::U32(value)));
+        for (name, value) in whole.chain([("BALL_SURFACE", naga::Literal::F32(super::BALL_SURFACE))]) {
             let found = modules.iter().find_map(|module| {
                 let (_, constant) =
                     module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
                 Some(&module.global_expressions[constant.init])
             });
-            assert_eq!(found, Some(&naga::Expression::Literal(naga::Literal::U32(value))), "{name}");
+            assert_eq!(found, Some(&naga::Expression::Literal(value)), "{name}");
         }
     }
 }

@@ -8,23 +8,21 @@ use organza_geometry::{Mesh, Rig};
 
 use super::builder::Builder;
 use super::drivers::{Driver, Reel};
-use crate::gpu::layout::{Morph, NONE, Skinned, Vertex};
+use crate::gpu::layout::{BALL_SURFACE, Morph, NONE, Skinned, Vertex};
 use crate::scene::{Animation, Shape};
 
 /// A ball's soft skin: this share of its radius, and at most this many metres.
 const BALL_SKIN: (f64, f64) = (0.01, 5e-4);
-/// The kernels see a ball smaller by this much, likewise, so that they leave one that rests on a collider to the sweep.
-const BALL_SLACK: (f64, f64) = (0.005, 2e-5);
 
 impl Builder<'_> {
     /// One piece for them all. `centers` are in the world.
     pub fn add_balls(&mut self, centers: &[DVec3]) {
         let (scene, first) = (self.scene, self.vertices.len());
         for (index, (ball, &center)) in scene.balls.iter().zip(centers).enumerate() {
-            let [skin, slack] = [BALL_SKIN, BALL_SLACK].map(|(share, most)| most.min(share * ball.radius));
+            let skin = (BALL_SKIN.0 * ball.radius).min(BALL_SKIN.1);
             let template = Vertex {
                 skin: skin as f32,
-                core: (ball.radius - skin - slack) as f32,
+                core: (ball.radius - f64::from(BALL_SURFACE) * skin) as f32,
                 mass: if ball.route.is_some() { 0.0 } else { ball.mass as f32 },
                 friction_root: ball.friction.sqrt() as f32,
                 object: (scene.cloths.len() + scene.colliders.len() + index) as u32,

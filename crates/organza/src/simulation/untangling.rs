@@ -8,7 +8,7 @@ use organza_geometry::{Solid, Untangled, Untangler};
 
 use super::{Cause, Simulation, StepReport};
 use crate::Result;
-use crate::gpu::layout::Vertex;
+use crate::gpu::layout::{BALL_SURFACE, Vertex};
 use crate::model::Model;
 
 /// Rounds of pushing at the start, and at each later try.
@@ -50,7 +50,8 @@ impl Surfaces {
             Solid::plane(a.into(), (b - a).cross(c - a).into())
         });
         let capsules = (self.segments.iter()).map(|ends| {
-            Solid::capsule(ends.map(|end| point(end as usize).into()), vertices[ends[0] as usize].core.into())
+            let Vertex { core, skin, .. } = vertices[ends[0] as usize];
+            Solid::capsule(ends.map(|end| point(end as usize).into()), (core + BALL_SURFACE * skin).into())
         });
         let solids: Vec<Solid> = planes.chain(capsules).collect();
         let points: Vec<[f64; 3]> = (0..vertices.len()).map(|vertex| point(vertex).into()).collect();

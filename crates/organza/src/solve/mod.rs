@@ -22,7 +22,7 @@ pub(crate) struct Dynamics {
     triangles: Over,
     hinges: Over,
     edges: Over,
-    pieces: Over,
+    pieces: u32,
     skinned: u32,
     followers: u32,
     has_strain_limit: bool,
@@ -74,7 +74,7 @@ impl Dynamics {
             triangles: items(triangles),
             hinges: items(hinges),
             edges: items(matrix.edges.len()),
-            pieces: items(model.pieces.len() * GROUP_SIZE as usize),
+            pieces: model.pieces.len() as u32,
             skinned: model.rigging.skinned.len() as u32,
             followers: model.rigging.followers.len() as u32,
             has_strain_limit,
@@ -120,7 +120,10 @@ impl Dynamics {
             workspace.run("choose_step", Over::Once);
             workspace.run("descend", Planned::CgVertices);
         }
-        workspace.run("balance_pieces", self.pieces);
+        workspace.run("balance_pieces", Over::Items(self.pieces * GROUP_SIZE));
+        if self.pieces > 1 {
+            workspace.run("balance_touching_pieces", Over::Once);
+        }
         workspace.run("take_newton_step", self.cloth_vertices);
         if self.has_strain_limit {
             workspace.run("settle_restraints", self.triangles);
