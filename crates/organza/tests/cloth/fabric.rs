@@ -1,13 +1,8 @@
 //! Lab values against closed-form answers.
 
-use organza::{Air, Keyframe, Pin};
+use organza::Air;
 
 use super::*;
-
-fn settling(mut scene: Scene) -> Scene {
-    scene.set_linear_damping(8.0).unwrap();
-    scene
-}
 
 #[test]
 fn stiff_damped_cloth_falls_freely_even_far_from_the_origin() {
@@ -169,4 +164,36 @@ fn cloth_that_crumples_below_does_not_slow_its_fall_above() {
     let strip = sheet([0.2, 1.5], [12, 72]).rotation([85.0, 0.0, 0.0]).position([0.0, 0.8, 0.0]);
     let film = Film::clean(&scene([strip], [floor()]), 24);
     assert_near((film.most(0, 0, 1) - film.most(24, 0, 1)) / (G * 0.4 * 0.4 / 2.0), 0.99, 0.04);
+}
+
+#[test]
+fn the_fabric_is_the_same_at_any_fineness_and_weight() {
+    for (vertices, density) in [([2, 4], 0.2), ([5, 41], 0.2), ([3, 21], 5.0)] {
+        let strip = sheet([0.1, 1.0], vertices).fabric(plain().density(density)).rotation([90.0, 0.0, 0.0]);
+        let film = Film::of(&settling(scene([strip.pin(Pin::vertices(0..vertices[0]))], [])), 60);
+        let hem = &film.frames[60][0][(vertices[0] * (vertices[1] - 1)) as usize..];
+        let drop = hem.iter().map(|point| -0.5 - point[1]).sum::<f64>() / hem.len() as f64;
+        assert_near(drop / (density * G / 2.0 / 1000.0), 1.0, 0.05);
+    }
+}
+
+#[test]
+fn a_grip_holds_by_friction_alone() {
+    let [held, slippery] = [0.5, 0.0].map(|friction| {
+        let jaw = |side: f64| Collider::cuboid([0.2, 0.07, 0.02]).position([0.0, 0.13, side * 0.0108]);
+        let strip = sheet([0.1, 0.3], [4, 10]).rotation([90.0, 0.0, 0.0]).friction(friction);
+        let film = Film::clean(&scene([strip], [-1.0, 1.0].map(jaw)), 15);
+        [8, 15].map(|frame| 0.15 - film.most(frame, 0, 1))
+    });
+    // It slips a little while the pressure builds up, and then not at all.
+    assert!(held[0] < 0.001 && held[1] - held[0] < 1e-5 && slippery[1] > 0.1, "{held:?} and {slippery:?}");
+}
+
+#[test]
+fn cloth_that_is_folded_on_itself_lies_still() {
+    let fold = |[x, _, z]: [f64; 3]| [x.abs(), 0.008 + 0.006 * (x / 0.02).clamp(-1.0, 1.0), z + 0.03 * x];
+    let folded = Cloth::new(Mesh::grid([0.4, 0.1], [21, 6]).unwrap().map_points(fold)).fabric(plain()).thickness(0.002);
+    let film = Film::clean(&scene([folded], [floor()]), 50);
+    assert_near(film.frames[50][0][60][1], 0.003, 0.0005);
+    film.frames[40][0].iter().zip(&film.frames[50][0]).for_each(|(&before, &after)| assert_at(after, before, 5e-5));
 }

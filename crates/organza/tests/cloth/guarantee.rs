@@ -1,14 +1,8 @@
 //! Nothing crosses; and where that cannot be, the run says so and goes on.
 
-use organza::{Cause, Detection, Keyframe, Pin, Solver};
+use organza::{Cause, Detection, Solver};
 
 use super::*;
-
-fn border(side: u32) -> Pin {
-    Pin::vertices(
-        (0..side * side).filter(|index| [index % side, index / side].iter().any(|&at| at == 0 || at == side - 1)),
-    )
-}
 
 fn thrown_at_a_target(speed: f64, solver: Solver) -> Scene {
     let thrown =

@@ -1,13 +1,21 @@
-//! Cloth as a user of the library sees it: its physics, its guarantee and its snapshots.
+//! The library as its user sees it: the physics of cloth and balls, the guarantee, steering and snapshots.
 
+mod balls;
+mod bodies;
 mod fabric;
 mod guarantee;
+mod inspection;
+mod meshes;
+mod pins;
+mod seams;
 mod snapshots;
+mod steering;
+mod walkers;
 
 use std::sync::LazyLock;
 
-use organza::{Cloth, Collider, Fabric, Form, Gpu, Mesh, Scene, Simulation, StepReport};
-use organza_geometry::crossings;
+use organza::{Ball, Cloth, Collider, Fabric, Form, Gpu, Keyframe, Mesh, Pin, Scene, Simulation, StepReport};
+use organza_geometry::{Solid, crossings};
 
 const G: f64 = 9.81;
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("tests need an adapter"));
@@ -36,25 +44,51 @@ fn weightless(mut scene: Scene) -> Scene {
     scene
 }
 
+fn settling(mut scene: Scene) -> Scene {
+    scene.set_linear_damping(8.0).unwrap();
+    scene
+}
+
+fn with_balls(mut scene: Scene, balls: impl IntoIterator<Item = Ball>) -> Scene {
+    balls.into_iter().for_each(|ball| _ = scene.add_ball(ball).unwrap());
+    scene
+}
+
+/// Holds the four sides of a square grid.
+fn border(side: u32) -> Pin {
+    Pin::vertices(
+        (0..side * side).filter(|index| [index % side, index / side].iter().any(|&at| at == 0 || at == side - 1)),
+    )
+}
+
 /// A run at 60 frames a second.
 struct Film {
     /// By frame, then cloth.
     frames: Vec<Vec<Vec<[f64; 3]>>>,
+    /// By frame, then ball.
+    centers: Vec<Vec<[f64; 3]>>,
     reports: Vec<StepReport>,
 }
 
 impl Film {
     fn of(scene: &Scene, frames: usize) -> Self {
+        Self::steered(scene, frames, |_, _| {})
+    }
+
+    /// Calls `steer` before each step, with the frame that the step starts from.
+    fn steered(scene: &Scene, frames: usize, mut steer: impl FnMut(&mut Simulation, usize)) -> Self {
         let mut simulation = Simulation::new(&GPU, scene).unwrap();
-        let mut film = Self { frames: Vec::new(), reports: Vec::new() };
+        let mut film = Self { frames: Vec::new(), centers: Vec::new(), reports: Vec::new() };
         for frame in 0..=frames {
             if frame > 0 {
+                steer(&mut simulation, frame - 1);
                 film.reports.push(simulation.step(1.0 / 60.0).unwrap());
             }
             let points = |cloth: organza::ClothInfo| {
                 simulation.positions(cloth.id).unwrap().iter().map(|p| p.map(f64::from)).collect()
             };
             film.frames.push(scene.cloths().map(points).collect());
+            film.centers.push(scene.balls().map(|ball| simulation.center(ball.id).unwrap().map(f64::from)).collect());
         }
         assert!(film.frames.iter().flatten().flatten().flatten().all(|value| value.is_finite()));
         film
@@ -63,11 +97,22 @@ impl Film {
     /// The same, holding every frame to the guarantee with exact predicates.
     fn clean(scene: &Scene, frames: usize) -> Self {
         let film = Self::of(scene, frames);
-        assert_eq!(film.reports.iter().flat_map(|report| &report.unprotected).next(), None);
-        for frame in 0..=frames {
-            assert_eq!(film.crossings(scene, frame), 0, "frame {frame}");
-        }
+        film.assert_clean(scene);
         film
+    }
+
+    fn assert_clean(&self, scene: &Scene) {
+        assert_eq!(self.reports.iter().flat_map(|report| &report.unprotected).next(), None);
+        for (frame, centers) in self.centers.iter().enumerate() {
+            assert_eq!(self.crossings(scene, frame), 0, "frame {frame}");
+            for (ball, &center) in scene.balls().zip(centers) {
+                let solid = Solid::sphere(center, ball.radius);
+                for (cloth, points) in scene.cloths().zip(&self.frames[frame]) {
+                    let meets = |corners: &[u32; 3]| solid.meets(corners.map(|corner| points[corner as usize]));
+                    assert!(!cloth.mesh.triangles().iter().any(meets), "`{}` in frame {frame}", ball.name);
+                }
+            }
+        }
     }
 
     fn crossings(&self, scene: &Scene, frame: usize) -> usize {
@@ -79,11 +124,16 @@ impl Film {
         scene.cloths().zip(&self.frames[frame]).for_each(|(cloth, points)| add(points, cloth.mesh));
         for collider in scene.colliders() {
             if let Form::Mesh(mesh) = collider.form {
-                let placed = collider.place(mesh.points(), frame as f64 / 60.0);
+                let placed = collider.positions(frame as f64 / 60.0);
                 add(&placed.iter().map(|point| point.map(f64::from)).collect::<Vec<_>>(), mesh);
             }
         }
         crossings(&points, &triangles, self.frames[frame].iter().map(Vec::len).sum()).len()
+    }
+
+    /// A ball's mean velocity along one axis in the step that led to `frame`.
+    fn speed(&self, frame: usize, ball: usize, axis: usize) -> f64 {
+        (self.centers[frame][ball][axis] - self.centers[frame - 1][ball][axis]) * 60.0
     }
 
     /// One coordinate of each of a cloth's vertices.
@@ -111,4 +161,9 @@ fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
 #[track_caller]
 fn assert_near(found: f64, due: f64, tolerance: f64) {
     assert!((found - due).abs() <= tolerance, "{found} is not within {tolerance} of {due}");
+}
+
+#[track_caller]
+fn assert_at(found: [f64; 3], due: [f64; 3], tolerance: f64) {
+    assert!(distance(found, due) <= tolerance, "{found:?} is not within {tolerance} of {due:?}");
 }

@@ -1,6 +1,6 @@
 //! Snapshots go on to the same bits, and refuse what is not theirs.
 
-use organza::{Air, Keyframe, Snapshot};
+use organza::{Air, Snapshot};
 
 use super::*;
 
@@ -29,6 +29,41 @@ fn a_restored_run_has_the_same_bits() {
         assert_eq!(after(simulation, &scene, 0), halfway);
         assert_eq!(after(simulation, &scene, 15), due);
     }
+}
+
+#[test]
+fn balls_released_pins_and_steering_are_restored_to_the_same_bits() {
+    let cloth = sheet([0.4, 0.4], [7, 7]).position([0.0, 0.3, 0.0]).pin([0, 6, 42]);
+    let cloth = cloth.pin(Pin::vertices([48]).release(0.1)).pin(Pin::vertices([45]).stiffness(20.0).release(0.3));
+    let post = Collider::cuboid([0.1; 3]).position([0.0, 0.15, 0.0]);
+    let balls = [
+        Ball::new(0.04).mass(0.05).position([0.0, 0.36, 0.0]),
+        Ball::new(0.03).restitution(0.8).position([0.6, 0.1, 0.0]),
+        Ball::walker(0.1, [[2.0, 0.0, 1.0]], 1.0).position([0.0, 0.1, 1.0]),
+    ];
+    let scene = with_balls(scene([cloth], [post, floor()]), balls);
+    let (post, walker) = (scene.colliders().next().unwrap().id, scene.balls().last().unwrap().id);
+    let state = |simulation: &mut Simulation, frames| {
+        let points = after(simulation, &scene, frames);
+        (points, Vec::from_iter(scene.balls().map(|ball| simulation.center(ball.id).unwrap())))
+    };
+
+    let mut unbroken = Simulation::new(&GPU, &scene).unwrap();
+    let start = unbroken.snapshot().unwrap();
+    let unsteered = state(&mut unbroken, 8);
+    unbroken.move_collider(post, Keyframe::at(0.4).position([0.03, 0.1, 0.0])).unwrap();
+    unbroken.move_pin(scene.cloths().next().unwrap().id, 0, Keyframe::at(0.4).position([0.0, 0.0, 0.05])).unwrap();
+    unbroken.walk(walker, [0.0, 0.0, 0.5]).unwrap();
+    let halfway = state(&mut unbroken, 4);
+    let snapshot = Snapshot::from_bytes(&unbroken.snapshot().unwrap().to_bytes()).unwrap();
+    let due = state(&mut unbroken, 10);
+    for simulation in [&mut Simulation::new(&GPU, &scene).unwrap(), &mut unbroken] {
+        simulation.restore(&snapshot).unwrap();
+        assert_eq!(state(simulation, 0), halfway);
+        assert_eq!(state(simulation, 10), due);
+    }
+    unbroken.restore(&start).unwrap();
+    assert_eq!(state(&mut unbroken, 8), unsteered, "the pins hold again, and the steering is forgotten");
 }
 
 #[test]

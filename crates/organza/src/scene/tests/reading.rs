@@ -24,7 +24,7 @@ fn built_in_scenes_load_without_warnings() {
 #[test]
 fn the_manual_lists_every_key_in_its_section_and_its_example_loads() {
     let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scenes.md")).unwrap();
-    let sections: [(&str, &[&[&str]]); 9] = [
+    let sections: [(&str, &[&[&str]]); 13] = [
         ("Top level", &[keys::SCENE]),
         ("Cloth", &[keys::CLOTH, keys::GRID, keys::DISC]),
         ("Fabric", &[keys::FABRIC]),

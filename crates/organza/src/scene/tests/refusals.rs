@@ -1,14 +1,7 @@
 //! What a wrong scene is told.
 
-use super::{SHEET, read};
-use crate::{Air, Cloth, Collider, Fabric, Mesh, Result, Scene};
-
-#[track_caller]
-fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
-    let Err(error) = result else { panic!("accepted, but should be refused with {parts:?}") };
-    let message = error.to_string();
-    assert!(error.is_bad_input() && parts.iter().all(|part| message.contains(part)), "{message:?} lacks {parts:?}");
-}
+use super::{SHEET, assert_refused, read};
+use crate::{Air, Cloth, Collider, Fabric, Mesh, Scene};
 
 #[test]
 fn a_mistake_is_named_with_its_line_key_and_remedy() {
@@ -45,7 +38,7 @@ fn a_mistake_is_named_with_its_line_key_and_remedy() {
         ("[[collider]]\nposition = [0, 0, 0]", ":4: collider.0:", "needs one of: plane"),
         ("[[collider]]\nplane.normal = [0, 0, 0]", ":5: collider.0.plane.normal:", "not zero"),
         ("[[collider]]\ncapsule.radius = 1", "collider.0.capsule:", "`length` is missing"),
-        ("[[collider]]\nplane = {}\nname = 'SHEET'", ":6:", "another cloth or collider"),
+        ("[[collider]]\nplane = {}\nname = 'SHEET'", ":2:", "another object"),
         ("[[collider]]\nplane = {}\nname = '../up'", ":6: collider.0.name:", "cannot be a name"),
         ("[[cloth]]\nmesh = 'gone.obj'", ":5: cloth.1.mesh:", "gone.obj"),
         ("[[cloth]]\ngrid = { size = 1, vertices = 200000 }", ":5: cloth.1.grid.vertices:", "8000000"),
@@ -63,16 +56,20 @@ fn every_number_is_refused_by_name_when_it_is_not_finite_or_has_the_wrong_sign()
     let source = format!(
         "gravity = [0, 0, 0]\nair.wind = [0, 0, 0]\n{SHEET}position = [0, 0, 0]\nrotation = [0, 0, 0]\nvelocity = [0, 0, 0]
         [[collider]]\nsphere.radius = 1\npivot = [0, 0, 0]\nkeys = [{{ time = 0, position = [0, 0, 0] }}]
-        [[collider]]\ncapsule = {{ radius = 1, length = 1 }}\n[[collider]]\nbox.size = [1, 1, 1]"
+        [[collider]]\ncapsule = {{ radius = 1, length = 1 }}\n[[collider]]\nbox.size = [1, 1, 1]
+        [[cloth.pin]]\nvertices = [0]\n[[ball]]\nradius = 1\nposition = [0, 0, 0]\nvelocity = [0, 0, 0]
+        [[walker]]\nradius = 1\nroute = [[0, 0, 0]]"
     );
     let signed =
         "gravity.1 air.wind.0 camera.yaw camera.pitch cloth.position.0 cloth.rotation.1 cloth.velocity.2 cloth.grain
-        collider.0.pivot.0 collider.0.keys.0.position.0";
+        collider.0.pivot.0 collider.0.keys.0.position.0 ball.position.0 ball.velocity.1";
     let not_negative =
         "frames linear_damping air.density air.gust air.seed cloth.friction cloth.fabric.shear cloth.fabric.bend
-        cloth.fabric.damping collider.friction collider.0.keys.0.time collider.1.capsule.length";
+        cloth.fabric.damping collider.friction collider.0.keys.0.time collider.1.capsule.length sewing_time
+        cloth.subdivide cloth.pin.release ball.restitution ball.friction walker.speed walker.step_height walker.friction";
     let positive = "fps air.gust_period solver.substeps cloth.thickness cloth.grid.size cloth.grid.vertices cloth.fabric.density
-        cloth.fabric.stretch cloth.fabric.strain_limit collider.0.sphere.radius collider.1.capsule.radius collider.2.box.size.0";
+        cloth.fabric.stretch cloth.fabric.strain_limit collider.0.sphere.radius collider.1.capsule.radius collider.2.box.size.0
+        cloth.pin.stiffness ball.radius ball.mass walker.radius";
     let values = ["nan", "inf", "-inf", "1e300", "true", "-1", "0"];
     for (keys, wrong) in [(signed, 5), (not_negative, 6), (positive, 7)] {
         for key in keys.split_whitespace() {
