@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import meshio  # type: ignore[import-untyped]
 import numpy as np
 from pxr import Usd, UsdGeom  # type: ignore[import-untyped]
-from sample_run import CLOTHS, FPS, FRAMES, MESH_COLLIDERS, OBJECTS, ROUNDING, Run, same
+from sample_run import CLOTHS, FPS, FRAMES, MESH_COLLIDERS, OBJECTS, ROUNDING, SHAPES, Run, same
 
 EACH_FRAME = range(FRAMES + 1)
 SEAM_UVS = np.array([[0, 0], [0.4, 0], [0.4, 0.4], [0.5, 0.5], [0.9, 0.9], [0.5, 0.9]])
@@ -120,7 +120,7 @@ def check_vtu(run: Run) -> None:
         same(velocity, velocities[frame], 1e-5, "velocity")
         for column, key in enumerate(["strain_max", "strain_min"]):
             same(cells[key][: len(cloth)], stretches[frame, :, column] - 1, 1e-6, key)
-        for name in ["ball", "rod", "floor"]:
+        for name in SHAPES:
             owned = cells["object"] == grid.field_data[f"object:{name}"]
             vertices = grid.cells_dict["triangle"][owned].ravel()
             run.check(name, frame, grid.points[vertices], ROUNDING)

@@ -11,8 +11,9 @@ FRAMES = 8
 # Metres. A reader applies poses and morph targets in single precision.
 ROUNDING = 5e-6
 CLOTHS = ["falling sheet", "2 paños"]
-MESH_COLLIDERS = ["still", "turning"]
-OBJECTS = [*CLOTHS, *MESH_COLLIDERS, "ball", "rod", "floor"]
+MESH_COLLIDERS = ["still", "turning", "flap"]
+SHAPES = ["ball", "rod", "floor", "shot", "walker"]
+OBJECTS = [*CLOTHS, *MESH_COLLIDERS, *SHAPES]
 OUTPUTS = ["run.npz", "run.usda", "run.glb", "run.pc2", "run.csv"]
 FRAME_OUTPUTS = [f"a&b_##.{extension}" for extension in ("obj", "ply", "vtu")]
 
@@ -51,6 +52,13 @@ position = [-1.0, 1.0, 0.5]
 keys = [{{ time = 0.25, position = [0.2, 0.1, 0.0], rotation = [20.0, 400.0, 0.0] }}]
 
 [[collider]]
+name = "flap"
+mesh = "flap_#.obj"
+fps = 5
+position = [2.0, 0.0, 0.0]
+keys = [{{ time = 1.0, rotation = [0.0, 90.0, 0.0] }}]
+
+[[collider]]
 name = "ball"
 sphere = {{ radius = 0.15 }}
 position = [0.0, 0.25, 0.1]
@@ -66,6 +74,17 @@ rotation = [0.0, 0.0, 90.0]
 name = "floor"
 plane = {{ normal = [0.0, 1.0, 0.0] }}
 position = [0.0, -0.1, 0.0]
+
+[[ball]]
+name = "shot"
+radius = 0.05
+position = [0.0, 1.0, 1.0]
+velocity = [1.0, 0.0, 0.0]
+
+[[walker]]
+radius = 0.2
+position = [0.0, 0.1, 2.0]
+route = [[5.0, 0.0, 2.0]]
 """
 
 
@@ -74,15 +93,22 @@ class Run:
 
     def __init__(self, organza: Path, folder: Path) -> None:
         (folder / "seamed.obj").write_text(SEAMED)
+        for number, height in enumerate([0.0, 0.3, 0.1]):
+            flap = f"v 0 0 0\nv 0.3 0 0\nv 0 {height} 0.3\nf 1 2 3\n"
+            (folder / f"flap_{number}.obj").write_text(flap)
         (folder / "scene.toml").write_text(SCENE, encoding="utf-8")
         outs = [f"--out={name}" for name in OUTPUTS + FRAME_OUTPUTS]
         command = [str(organza.resolve()), "run", "scene.toml", *outs]
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         self.folder = folder
         self.arrays = dict(np.load(folder / "run.npz"))
-        for name in [*CLOTHS, "turning"]:
+        for name in [*CLOTHS, "turning", "flap"]:
             motion = np.abs(self.positions(name, FRAMES) - self.positions(name, 0))
             assert motion.max() > 0.05, f"{name} has to move, or the checks are idle"
+        time = self.arrays["time"]
+        flight = np.stack([time, 1 - 9.81 / 2 * time**2, np.ones_like(time)], axis=1)
+        same(self.arrays["shot/centers"], flight, ROUNDING, "the shot's flight")
+        assert self.arrays["walker/centers"][FRAMES, 0] > 0.05, "the walker has to move"
 
     def positions(self, name: str, frame: int) -> NDArray[np.float32]:
         frames = self.arrays[f"{name}/positions"]
@@ -106,6 +132,10 @@ class Run:
         if name == "ball":
             center = [0.3 * frame / FPS, 0.25, 0.1]
             same(np.linalg.norm(points - center, axis=1), 0.15, ROUNDING, label)
+        elif f"{name}/centers" in self.arrays:
+            reach = points - self.arrays[f"{name}/centers"][frame]
+            radius = self.arrays[f"{name}/radius"].item()
+            same(np.linalg.norm(reach, axis=1), radius, ROUNDING, label)
         elif name == "rod":
             box = [[-0.25, 0.15, -1.05], [0.25, 0.25, -0.95]]
             same([points.min(axis=0), points.max(axis=0)], box, ROUNDING, label)

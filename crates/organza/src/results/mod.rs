@@ -84,7 +84,14 @@ impl Format {
 
     /// Proves that the format can hold a whole run of `scene`, and that its files can be written.
     pub fn prepare(self, scene: &Scene, destination: &Destination) -> Result<()> {
-        if let Some(problem) = (self == Self::Glb).then(|| glb::check(scene).err()).flatten() {
+        let problem = match self {
+            Self::Glb => glb::check(scene).err(),
+            Self::Pc2 | Self::Ply if scene.cloths().len() == 0 => {
+                Some("the format holds only cloth, and the scene has none; use .npz, .usda, .glb or .obj")
+            }
+            _ => None,
+        };
+        if let Some(problem) = problem {
             return Err(Error::Invalid(format!("cannot write {}: {problem}", destination.path().display())));
         }
         destination.prepare()?;

@@ -1,4 +1,4 @@
-//! Wavefront OBJ: one frame, with an object for each cloth and then each collider.
+//! Wavefront OBJ: one frame, with an object for each cloth, collider and ball.
 
 use std::collections::HashMap;
 use std::fmt::Write as _;

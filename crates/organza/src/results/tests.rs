@@ -3,7 +3,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::*;
-use crate::{Cloth, Collider, Keyframe, Mesh, Scene};
+use crate::{Ball, Cloth, Collider, Keyframe, Mesh, Scene};
 
 /// Three frames in which two cloths rise, one box stays and another slides.
 fn recording(folder: &Path) -> Recording {
@@ -31,21 +31,54 @@ fn listing(folder: &Path) -> Vec<String> {
     names
 }
 
+/// The data of an array in an `.npz`, which must have this shape.
+fn array(path: &Path, key: &str, shape: &str) -> Vec<u8> {
+    let (mut archive, mut bytes) = (zip::ZipArchive::new(File::open(path).unwrap()).unwrap(), Vec::new());
+    archive.by_name(&format!("{key}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
+    let (header, data) = bytes.split_at(10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]])));
+    assert!(String::from_utf8_lossy(header).contains(shape) && header.len() % 64 == 0, "{key}");
+    data.to_vec()
+}
+
+fn floats(bytes: Vec<u8>) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect()
+}
+
+#[test]
+fn a_ball_and_a_deforming_collider_need_no_cloth() {
+    let (folder, mut scene) = (tempfile::tempdir().unwrap(), Scene::new());
+    let frames = [0.0, 4.0].map(|y| vec![[0.0, y, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 1.0]]);
+    let flap = Collider::sequence(Mesh::grid([1.0; 2], [2, 2]).unwrap(), frames.into(), 1.0);
+    scene.add_collider(flap.name("flap").position([10.0, 0.0, 0.0])).unwrap();
+    scene.add_ball(Ball::new(0.5)).unwrap();
+    let mut recording = Recording::new(&scene, &folder).unwrap();
+    [0.0, 0.5].into_iter().for_each(|time| recording.push(time.into(), &[vec![[1.0, time, 3.0]]]).unwrap());
+    for &format in Format::ALL {
+        let destination = Destination::new(folder.path().join("a").with_extension(format.extension())).unwrap();
+        match format.prepare(&scene, &destination) {
+            Ok(()) => _ = format.write(&recording, &destination, Ending::Whole).unwrap(),
+            Err(error) => assert!(error.is_bad_input() && error.to_string().contains("only cloth"), "{error}"),
+        }
+    }
+    assert_eq!(listing(folder.path()).join(" "), "a.csv a.glb a.npz a.obj a.usda a.vtu");
+
+    let array = |key, shape| floats(array(&folder.path().join("a.npz"), key, shape));
+    assert_eq!(array("ball/centers", "(2, 3, )"), [1.0, 0.0, 3.0, 1.0, 0.5, 3.0]);
+    assert_eq!(array("ball/radius", "(1, )"), [0.5]);
+    assert_eq!(array("flap/positions", "(2, 4, 3, )")[12..15], [10.0, 2.0, 0.0]);
+    let last = Mesh::load(folder.path().join("a.obj")).unwrap();
+    assert_eq!((last.group_names(), last.points()[0]), (vec!["flap", "ball"], [10.0, 2.0, 0.0]));
+    let reach = |&point: &[f64; 3]| glam::DVec3::from(point).distance([1.0, 0.5, 3.0].into());
+    assert!(last.points()[4..].iter().all(|point| (reach(point) - 0.5).abs() < 1e-6));
+}
+
 #[test]
 fn npz_holds_each_array_with_its_shape_and_values() {
     let folder = tempfile::tempdir().unwrap();
     let destination = Destination::new(folder.path().join("new/folder/out.npz")).unwrap();
     let path = Format::Npz.write(&recording(folder.path()), &destination, Ending::Whole).unwrap();
-    let mut archive = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
-    assert_eq!(archive.len(), 9);
-    let mut array = |key: &str, shape: &str| {
-        let mut bytes = Vec::new();
-        archive.by_name(&format!("{key}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
-        let (header, data) = bytes.split_at(10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]])));
-        assert!(String::from_utf8_lossy(header).contains(shape) && header.len() % 64 == 0, "{key}");
-        data.to_vec()
-    };
-    let floats = |bytes: Vec<u8>| bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect::<Vec<_>>();
+    assert_eq!(zip::ZipArchive::new(File::open(&path).unwrap()).unwrap().len(), 9);
+    let array = |key, shape| array(&path, key, shape);
     assert_eq!(array("time", "(3, )"), [0.0, 0.5, 1.0].map(f64::to_le_bytes).as_flattened());
     assert_eq!(floats(array("tela ñ/positions", "(3, 6, 3, )"))[36..42], [-0.5, 2.1, -0.5, 0.0, 2.1, -0.5]);
     assert_eq!(array("a/triangles", "(2, 3, )").len(), 24);

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::Recording;
 use super::object::Object;
-use crate::Scene;
+use crate::{Form, Scene};
 use buffer::Buffer;
 use seams::SplitMesh;
 
@@ -20,9 +20,14 @@ const TOO_LARGE: &str = "a .glb holds at most 4 GiB and 65535 frames; use .usda 
 
 /// Why a whole run of `scene` would not fit, if that can be told beforehand.
 pub(super) fn check(scene: &Scene) -> Result<(), &'static str> {
-    let vertices: u64 = scene.cloths().map(|cloth| SplitMesh::new(cloth.mesh).len() as u64).sum();
-    // A position and a normal.
-    let bytes = (u64::from(scene.frames()) + 1).saturating_mul(vertices * 2 * size_of::<[f32; 3]>() as u64);
+    // A cloth's vertex has a position and a normal, and a collider's only the former.
+    let of_cloths = scene.cloths().map(|cloth| 2 * SplitMesh::new(cloth.mesh).len());
+    let of_colliders = scene.colliders().filter_map(|collider| match collider.form {
+        Form::Mesh(mesh) if collider.deforms() => Some(SplitMesh::new(mesh).len()),
+        _ => None,
+    });
+    let frame_bytes = of_cloths.chain(of_colliders).sum::<usize>() * size_of::<[f32; 3]>();
+    let bytes = (u64::from(scene.frames()) + 1).saturating_mul(frame_bytes as u64);
     if scene.frames() as usize > MOST_FRAMES || bytes > u32::MAX.into() { Err(TOO_LARGE) } else { Ok(()) }
 }
 
