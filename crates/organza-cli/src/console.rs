@@ -62,3 +62,12 @@ fn print(text: impl Display) -> Result {
         _ => Ok(()),
     }
 }
+
+/// The size of a scene, such as "900 vertices and 2 balls", less the part that it has none of.
+pub fn cloth_and_balls(cloth: usize, unit: &str, balls: usize) -> String {
+    match (cloth, balls) {
+        (_, 0) => format!("{cloth} {unit}"),
+        (0, _) => count(balls as u64, "ball"),
+        _ => format!("{cloth} {unit} and {}", count(balls as u64, "ball")),
+    }
+}

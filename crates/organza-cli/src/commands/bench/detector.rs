@@ -59,6 +59,7 @@ pub fn measure(gpu: &Gpu, triangles: u32, frames: u32, broad_phase: BroadPhase) 
     Ok(Figures {
         name,
         triangles: sheets.triangles.len(),
+        balls: 0,
         frames,
         stage_ms: Table::of_stages(&stages),
         tree_ms: broad_phase.tree().map(|_| Spread::of(tree_ms)),

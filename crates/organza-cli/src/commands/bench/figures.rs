@@ -10,6 +10,8 @@ pub const COLLISION_BUDGET_MS: f64 = 20.0;
 pub struct Figures {
     pub name: String,
     pub triangles: usize,
+    /// Walkers included.
+    pub balls: usize,
     pub frames: u32,
     /// Wall time, from the pass without timestamps.
     pub frame_ms: Spread,
@@ -32,7 +34,7 @@ impl Figures {
     pub fn fault(&self) -> Option<String> {
         match &self.crossings {
             Some(Crossings { frames: frames @ 1.., promised_none: true, .. }) => {
-                Some(format!("{}: cloth crosses in {frames} of its frames", self.name))
+                Some(format!("{}: something crosses in {frames} of its frames", self.name))
             }
             _ => (!self.repeatable).then(|| format!("{}: two passes gave different results", self.name)),
         }

@@ -1,7 +1,6 @@
 //! `organza bench`
 
 mod baseline;
-mod crossed;
 mod detector;
 mod figures;
 mod report;
@@ -156,7 +155,7 @@ impl Bench {
     /// The drape at another fineness, with its sheet so near the sphere that it lands in the first frame.
     fn drape_in_contact(&self, triangles: u32) -> Result<Scene> {
         let plain = Scene::built_in(DRAPE)?;
-        let sheet = plain.cloths().next().expect("a scene file has a cloth");
+        let sheet = plain.cloths().next().expect("the drape has a cloth");
         let tops = plain.colliders().filter_map(|collider| match collider.form {
             Form::Sphere { radius } => Some(f64::from(collider.pose(0.0).1[1]) + radius),
             _ => None,

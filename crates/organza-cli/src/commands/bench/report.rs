@@ -6,7 +6,7 @@ use organza::Adapter;
 use serde::Serialize;
 
 use super::figures::{Clock, Collision, Comparison, Crossings, Figures, Spread};
-use crate::console::count;
+use crate::console::{cloth_and_balls, count};
 use crate::plot::{Axis, Plot, Series, Style};
 
 #[derive(Serialize)]
@@ -60,7 +60,8 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Figures {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{}: {} triangles, {}", self.name, self.triangles, count(self.frames.into(), "frame"))?;
+        let size = cloth_and_balls(self.triangles, "triangles", self.balls);
+        writeln!(out, "{}: {size}, {}", self.name, count(self.frames.into(), "frame"))?;
         self.write_table(out)?;
         let Collision { clock, budget_ms, frames_over, met, .. } = self.collision;
         let by = if clock == Clock::Wall { ", by the wall time of whole frames" } else { "" };

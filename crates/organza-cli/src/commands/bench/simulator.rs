@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use organza::{Detection, Gpu, Scene, Simulation, StageTimes, StepReport};
 
-use super::crossed::Surfaces;
 use super::figures::{Collision, Crossings, Figures, Spread, Table};
+use crate::commands::compare::{Judge, tracks};
 use crate::console;
 use crate::failure::Result;
 use crate::progress::Progress;
@@ -41,16 +41,18 @@ pub fn measure(gpu: &Gpu, name: String, scene: &Scene) -> Result<Figures> {
         memory = simulation.memory().max(memory);
         progress.advance();
     }
-    let hash = hash(&positions(&mut simulation, scene)?);
+    let hash = hash(&tracks(&mut simulation, scene)?);
     let counted =
         |(name, count): (&str, Counter)| (name.to_owned(), Spread::of(reports.iter().map(|r| count(r).into())));
     Ok(Figures {
         name,
         triangles: scene.cloths().map(|cloth| cloth.mesh.triangles().len()).sum(),
+        balls: scene.balls().len(),
         frames: scene.frames(),
         stage_ms: Table::of_stages(&stages),
         tree_ms: None,
-        collision: Collision::new(&stages, &frame_ms),
+        // Without cloth all of a frame is collision handling, and timestamps would miss the CPU's sweeps.
+        collision: Collision::new(if scene.cloths().len() == 0 { &[] } else { &stages }, &frame_ms),
         frame_ms: Spread::of(frame_ms),
         per_frame: Table(COUNTERS.map(counted).into()),
         gpu_memory_bytes: Some(memory),
@@ -65,30 +67,27 @@ pub fn measure(gpu: &Gpu, name: String, scene: &Scene) -> Result<Figures> {
 fn inspect(gpu: &Gpu, name: &str, scene: &Scene) -> Result<(Vec<StageTimes>, Crossings, String)> {
     let mut simulation = Simulation::new(gpu, scene)?;
     simulation.warnings().iter().for_each(console::warn);
-    let surfaces = Surfaces::new(scene);
-    let mut cloths = positions(&mut simulation, scene)?;
+    let judge = Judge::new(scene);
+    let count = |points: &[Vec<[f32; 3]>], time| judge.crossings(&judge.pose(points, time)).len();
+    let mut points = tracks(&mut simulation, scene)?;
     let is_continuous = scene.solver() == scene.solver().detection(Detection::Ccd);
-    let promised_none = is_continuous && surfaces.crossings(&cloths, 0.0) == 0;
+    let promised_none = is_continuous && count(&points, 0.0) == 0;
     let (mut stages, mut crossings) = (Vec::new(), Crossings { frames: 0, most: 0, promised_none });
     let mut progress = Progress::new(&format!("Profiling {name}"), scene.frames().into());
     simulation.time_stages();
     for _ in 0..scene.frames() {
         crossings.promised_none &= simulation.step(1.0 / scene.fps())?.unprotected.is_empty();
-        cloths = positions(&mut simulation, scene)?;
+        points = tracks(&mut simulation, scene)?;
         stages.extend(simulation.take_stage_times());
-        let found = surfaces.crossings(&cloths, simulation.time());
+        let found = count(&points, simulation.time());
         crossings.frames += usize::from(found > 0);
         crossings.most = crossings.most.max(found);
         progress.advance();
     }
-    Ok((stages, crossings, hash(&cloths)))
+    Ok((stages, crossings, hash(&points)))
 }
 
-fn positions(simulation: &mut Simulation, scene: &Scene) -> Result<Vec<Vec<[f32; 3]>>> {
-    scene.cloths().map(|cloth| Ok(simulation.positions(cloth.id)?)).collect()
-}
-
-fn hash(cloths: &[Vec<[f32; 3]>]) -> String {
-    let bytes: Vec<u8> = cloths.iter().flatten().flatten().flat_map(|value| value.to_le_bytes()).collect();
+fn hash(tracks: &[Vec<[f32; 3]>]) -> String {
+    let bytes: Vec<u8> = tracks.iter().flatten().flatten().flat_map(|value| value.to_le_bytes()).collect();
     format!("{:08x}", crc32fast::hash(&bytes))
 }

@@ -63,7 +63,8 @@ impl Marks {
 fn picture(scene: &Scene, marks: &[[f64; 3]], folder: &Path, adapter: &AdapterOption, size: [u32; 2]) -> Result<Image> {
     let single = |points: &[[f64; 3]]| points.iter().map(|point| point.map(|x| x as f32)).collect::<Vec<_>>();
     let mut start = Recording::new(scene, folder)?;
-    start.push(0.0, &scene.cloths().map(|cloth| single(&cloth.start_positions())).collect::<Vec<_>>())?;
+    let cloths = scene.cloths().map(|cloth| single(&cloth.start_positions()));
+    start.push(0.0, &cloths.chain(scene.balls().map(|ball| single(&[ball.position]))).collect::<Vec<_>>())?;
     let mut stage = Stage::new(scene, adapter.open()?.adapter(), size)?;
     stage.mark(&single(marks))?;
     stage.draw(&start, 0, &frame_action(&[&start], 0..1, stage.aspect())?)

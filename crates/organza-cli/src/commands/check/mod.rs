@@ -1,5 +1,6 @@
 //! `organza check`
 
+mod balls;
 mod marks;
 mod objects;
 mod report;
@@ -23,7 +24,8 @@ Examples:
   organza check shirt.obj --units cm
   organza check mine.toml --out crossings.png --out crossings.obj
 
-The exit status is 1 if cloth crosses anything or has damaged faces. `organza run` takes such input too.";
+The exit status is 1 if cloth crosses anything or has damaged faces, or a ball starts in a collider.
+`organza run` takes such input too.";
 
 const MESH_EXTENSIONS: [&str; 5] = ["obj", "ply", "stl", "gltf", "glb"];
 /// Red marks stand out on it.
@@ -89,7 +91,7 @@ impl Check {
     pub fn execute(self, console: &Console) -> Result {
         let scene = if is_mesh(&self.input) { self.scene_of_mesh()? } else { self.scene()? };
         let marks = Marks::new(&self.out, &self.input)?;
-        let survey = Survey::new(&scene);
+        let survey = Survey::new(&scene)?;
         let tangles = Tangles::new(&survey);
         let written = marks.write(&scene, &survey, &tangles, &self.adapter, self.size);
         let report = Report::new(&self.input, &scene, survey, tangles, written.as_deref().unwrap_or_default());

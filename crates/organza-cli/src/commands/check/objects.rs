@@ -7,6 +7,9 @@ use organza::{ColliderInfo, Form, Mesh, Scene};
 use organza_geometry::{Mended, Repairs, Solid};
 use serde::{Serialize, Serializer};
 
+use super::balls::{self, Ball};
+use crate::failure::Result;
+
 /// Clothes and bodies are about this many metres across. Beyond these, units are the likelier cause.
 const USUAL_SIZES: Range<f64> = 0.02..5.0;
 /// A collider with no more triangles than a box is a floor or a wall, and may have any size.
@@ -16,6 +19,7 @@ const SCENERY_TRIANGLES: usize = 12;
 #[derive(Default)]
 pub struct Survey {
     pub objects: Vec<Object>,
+    pub balls: Vec<Ball>,
     pub solids: Vec<(String, Solid)>,
     pub points: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
@@ -51,8 +55,8 @@ pub struct Edges {
 }
 
 impl Survey {
-    pub fn new(scene: &Scene) -> Self {
-        let mut survey = Self::default();
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let mut survey = Self { balls: balls::place(scene)?, ..Self::default() };
         for cloth in scene.cloths() {
             survey.add(
                 cloth.name,
@@ -65,12 +69,14 @@ impl Survey {
         survey.cloth_vertices = survey.points.len();
         for collider in scene.colliders() {
             if let Form::Mesh(mesh) = collider.form {
-                let points = collider.place(mesh.points(), 0.0).iter().map(|point| point.map(f64::from)).collect();
+                let points = collider.positions(0.0).iter().map(|point| point.map(f64::from)).collect();
                 survey.add(collider.name, mesh, points, None, &[]);
             }
             survey.solids.extend(solid(&collider).map(|solid| (collider.name.to_owned(), solid)));
         }
-        survey
+        let balls = survey.balls.iter().map(|ball| (ball.name.clone(), Solid::sphere(ball.center, ball.radius)));
+        survey.solids.extend(balls);
+        Ok(survey)
     }
 
     /// The name of the object that a vertex belongs to.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use organza::Scene;
 use serde::Serialize;
 
+use super::balls::Ball;
 use super::objects::{Object, Survey};
 use super::tangles::{Place, Tangles, Untangling};
 use crate::console::count;
@@ -20,6 +21,7 @@ pub struct Report {
     pub faults: Vec<String>,
     warnings: Vec<String>,
     objects: Vec<Object>,
+    balls: Vec<Ball>,
     #[serde(flatten)]
     tangles: Tangles,
     outputs: Vec<String>,
@@ -28,6 +30,8 @@ pub struct Report {
 impl Report {
     pub fn new(input: &Path, scene: &Scene, survey: Survey, tangles: Tangles, outputs: &[PathBuf]) -> Self {
         let mut faults: Vec<_> = survey.objects.iter().filter_map(damage).collect();
+        let sunk = survey.balls.iter().filter(|ball| ball.moved_out.is_some());
+        faults.extend(sunk.map(|Ball { kind, name, .. }| format!("{kind} `{name}` starts inside a collider")));
         if !tangles.crossings.is_empty() {
             let (crossings, places) = (tangles.crossings.len() as u64, tangles.places.len() as u64);
             faults.push(format!("{} in {}", count(crossings, "crossing"), count(places, "place")));
@@ -38,6 +42,7 @@ impl Report {
             faults,
             warnings: scene.warnings().to_vec(),
             objects: survey.objects,
+            balls: survey.balls,
             tangles,
             outputs: outputs.iter().map(|path| path.display().to_string()).collect(),
         }
@@ -56,6 +61,7 @@ fn damage(Object { kind, name, mended, edges, thickness, .. }: &Object) -> Optio
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.objects.iter().try_for_each(|object| writeln!(out, "{object}"))?;
+        self.balls.iter().try_for_each(|ball| writeln!(out, "{ball}"))?;
         let Tangles { places, untangling, .. } = &self.tangles;
         if let Some(untangling) = untangling {
             writeln!(out, "Crossings at the start")?;
@@ -72,7 +78,7 @@ impl fmt::Display for Report {
         self.warnings.iter().try_for_each(|warning| writeln!(out, "Warning: {warning}"))?;
         self.outputs.iter().try_for_each(|path| writeln!(out, "Wrote {path}"))?;
         match &self.faults[..] {
-            [] => writeln!(out, "No faults: nothing crosses, and the cloth's faces are sound."),
+            [] => writeln!(out, "No faults: nothing crosses, and no cloth has damaged faces."),
             faults => writeln!(out, "Faults: {}.", faults.join("; ")),
         }
     }
@@ -93,6 +99,14 @@ impl fmt::Display for Object {
             }
         }
         self.hints.iter().try_for_each(|hint| writeln!(out, "  hint       {hint}"))
+    }
+}
+
+impl fmt::Display for Ball {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { kind, name, radius, center: [x, y, z], moved_out } = self;
+        writeln!(out, "{kind} `{name}`: radius {}, at ({x:.3}, {y:.3}, {z:.3})", length(*radius))?;
+        moved_out.iter().try_for_each(|&far| writeln!(out, "  moved      {} out of a collider", length(far)))
     }
 }
 

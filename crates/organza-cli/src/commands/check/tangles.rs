@@ -17,7 +17,7 @@ pub struct Tangles {
     pub untangling: Option<Untangling>,
 }
 
-/// An edge through a triangle, or a triangle in a plane, sphere or capsule. Vertices are numbered as in the files.
+/// An edge through a triangle, or a triangle in a plane, sphere, capsule or ball. Vertices are numbered as in the files.
 #[derive(Serialize)]
 pub struct Crossing {
     /// The triangle's object, and then the edge's or the solid.

@@ -36,8 +36,8 @@ impl Film {
         Ok(Self { setting, recording: Recording::new(scene, folder)?, notes: Vec::new() })
     }
 
-    pub fn add(&mut self, time: f64, cloths: &[Vec<[f32; 3]>], marks: &[DVec3], passed_through: usize) -> Result {
-        self.recording.push(time, cloths)?;
+    pub fn add(&mut self, time: f64, tracks: &[Vec<[f32; 3]>], marks: &[DVec3], passed_through: usize) -> Result {
+        self.recording.push(time, tracks)?;
         let marks = marks.iter().step_by(marks.len().div_ceil(MOST_MARKS).max(1));
         self.notes.push(Note { marks: marks.map(|mark| mark.as_vec3().into()).collect(), passed_through });
         Ok(())

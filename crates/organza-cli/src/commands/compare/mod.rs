@@ -1,5 +1,6 @@
 //! `organza compare`
 
+mod balls;
 mod film;
 mod judge;
 mod panel;
@@ -20,6 +21,7 @@ use crate::failure::{Failure, Result};
 use crate::options::{AdapterOption, SceneOptions, epsilon, picture_size};
 use crate::{interrupt, plot};
 use film::Film;
+pub use judge::{Judge, tracks};
 use report::{Report, Run};
 use sweep::SweepOptions;
 use trial::{Purpose, Trials};
@@ -27,6 +29,7 @@ use trial::{Purpose, Trials};
 const EXAMPLES: &str = "\
 Examples:
   organza compare --out wall.gif --out wall.png
+  organza compare shot --out shot.gif
   organza compare star --modes none,dcd,ccd --speeds 0.1,1,10
   organza compare mine.toml --substeps 1,4,16 --out mine.csv";
 

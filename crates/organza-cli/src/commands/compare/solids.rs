@@ -1,4 +1,4 @@
-//! Cloth against planes, spheres and capsules, in double precision. It shares no code with the kernels that it judges.
+//! Triangles against planes, spheres and capsules, in double precision. It shares no code with the kernels that it judges.
 
 use glam::DVec3;
 use organza::{ColliderInfo, Form};
@@ -23,11 +23,23 @@ impl Solid {
                 let turn = glam::Quat::from_array(collider.pose(time).0).as_dquat();
                 Some(Self::Plane { point: place(DVec3::ZERO), normal: turn * DVec3::from(normal) })
             }
-            Form::Sphere { radius } => Some(Self::Capsule { ends: [place(DVec3::ZERO); 2], radius }),
+            Form::Sphere { radius } => Some(Self::sphere(place(DVec3::ZERO), radius)),
             Form::Capsule { radius, length } => {
                 Some(Self::Capsule { ends: [-0.5, 0.5].map(|side| place(DVec3::Y * side * length)), radius })
             }
             _ => None,
+        }
+    }
+
+    pub fn sphere(center: DVec3, radius: f64) -> Self {
+        Self::Capsule { ends: [center; 2], radius }
+    }
+
+    /// With all that lies within `margin` of it.
+    pub fn grown(self, margin: f64) -> Self {
+        match self {
+            Self::Plane { point, normal } => Self::Plane { point: point + normal * margin, normal },
+            Self::Capsule { ends, radius } => Self::Capsule { ends, radius: radius + margin },
         }
     }
 
@@ -38,7 +50,8 @@ impl Solid {
                 points.iter().map(|&at| DVec3::from(at)).filter(|&at| normal.dot(at - point) < 0.0).collect()
             }
             Self::Capsule { ends, radius } => {
-                let nearest = triangles.iter().map(|&triangle| closest(corners(points, triangle), ends));
+                let near = triangles.iter().map(|&triangle| corners(points, triangle));
+                let nearest = near.filter(|near| boxes_gap(near, &ends) < radius).map(|near| closest(near, ends));
                 nearest.filter(|[ours, theirs]| ours.distance(*theirs) < radius).map(|[ours, _]| ours).collect()
             }
         }
@@ -70,8 +83,18 @@ fn corners(points: &[[f64; 3]], triangle: [u32; 3]) -> [DVec3; 3] {
     triangle.map(|vertex| points[vertex as usize].into())
 }
 
+/// No more than the distance between the hulls of two sets of points.
+fn boxes_gap(first: &[DVec3], second: &[DVec3]) -> f64 {
+    let [(low, high), (other_low, other_high)] = [first, second]
+        .map(|points| points.iter().fold((points[0], points[0]), |(low, high), &at| (low.min(at), high.max(at))));
+    (low - other_high).max(other_low - high).max_element()
+}
+
 /// Conservative advancement: two convex shapes stay apart until their corners have closed the gap along its direction.
 fn first_touch(triangle: [[DVec3; 3]; 2], axis: [[DVec3; 2]; 2], radius: f64) -> Option<DVec3> {
+    if boxes_gap(triangle.as_flattened(), axis.as_flattened()) > radius + TOLERANCE {
+        return None;
+    }
     let (mut time, mut advances) = (0.0, 0);
     while time <= 1.0 {
         let [ours, theirs] = closest(between(triangle, time), between(axis, time));

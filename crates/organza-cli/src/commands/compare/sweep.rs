@@ -17,10 +17,10 @@ pub struct SweepOptions {
     /// The kinds of detection to compare
     #[arg(long, value_name = "MODE,...", value_delimiter = ',', default_value = "dcd,ccd")]
     modes: Vec<Mode>,
-    /// Scale all velocities so that the fastest cloth starts at each of these, m/s [default: 1/64 to 4 times its own]
+    /// Scale all velocities so that the fastest cloth or ball starts at each of these, m/s [default: 1/64 to 4 times its own]
     #[arg(long, value_name = "SPEED,...", value_delimiter = ',', value_parser = speed, allow_negative_numbers = true)]
     speeds: Vec<f64>,
-    /// Cut each frame into this many substeps [default: the scene's or 1; 1,2,4,8 if no cloth starts in motion]
+    /// Cut each frame into this many substeps [default: the scene's or 1; 1,2,4,8 if nothing starts in motion]
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = value_parser!(u32).range(1..=10_000))]
     substeps: Vec<u32>,
     /// Where DCD fails, double its substeps up to this many to find how many it needs
@@ -40,9 +40,9 @@ impl SweepOptions {
     pub fn plan(&self, scene: &Scene) -> Result<Sweep> {
         let own = scene.top_speed();
         if own == 0.0 && !self.speeds.is_empty() {
-            let advice = "give a cloth a `velocity`, or sweep --substeps";
+            let advice = "give a cloth or a ball a `velocity`, or sweep --substeps";
             return Err(Failure::Input(format!(
-                "--speeds has nothing to scale, as all cloth starts at rest; {advice}"
+                "--speeds has nothing to scale, as everything starts at rest; {advice}"
             )));
         }
         if scene.frames() == 0 {

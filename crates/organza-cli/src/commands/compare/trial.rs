@@ -9,7 +9,7 @@ use organza::{Detection, Error, Gpu, Scene, Simulation, Totals};
 use serde::Serialize;
 
 use super::film::Film;
-use super::judge::Judge;
+use super::judge::{Judge, tracks};
 use super::panel::{Found, Panel};
 use crate::console::count;
 use crate::failure::Result;
@@ -39,7 +39,7 @@ impl fmt::Display for Mode {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub struct Setting {
     pub mode: Mode,
-    /// Of the fastest cloth at the start, m/s.
+    /// Of the fastest cloth or ball at the start, m/s.
     pub speed: f64,
     /// In each frame.
     pub substeps: u32,
@@ -102,7 +102,7 @@ impl<'a> Trials<'a> {
     /// What the user should know before reading any result.
     pub fn warnings(&self) -> Result<Vec<String>> {
         let mut simulation = Simulation::new(self.gpu, self.scene)?;
-        let crossings = self.judge.crossings(&self.judge.pose(&self.positions(&mut simulation)?, 0.0)).len();
+        let crossings = self.judge.crossings(&self.judge.pose(&tracks(&mut simulation, self.scene)?, 0.0)).len();
         let tangled = (crossings > 0)
             .then(|| format!("the scene starts with {crossings} crossings, so pairs may pass through in every mode"));
         Ok(self.scene.warnings().iter().chain(simulation.warnings()).cloned().chain(tangled).collect())
@@ -123,10 +123,10 @@ impl<'a> Trials<'a> {
         let mut progress = Progress::new(&setting.to_string(), frames.into());
 
         let (mut outcome, before) = (Outcome::default(), simulation.totals()?);
-        let mut cloths = self.positions(&mut simulation)?;
-        let mut pose = self.judge.pose(&cloths, 0.0);
+        let mut points = tracks(&mut simulation, self.scene)?;
+        let mut pose = self.judge.pose(&points, 0.0);
         if let Purpose::Table(Some(film)) = &mut purpose {
-            film.add(0.0, &cloths, &self.judge.crossings(&pose), 0)?;
+            film.add(0.0, &points, &self.judge.crossings(&pose), 0)?;
         }
         while outcome.frames < frames {
             let mut marks = Vec::new();
@@ -138,12 +138,17 @@ impl<'a> Trials<'a> {
                     other => other?,
                 };
                 // Reading waits for what the step left queued.
-                cloths = self.positions(&mut simulation)?;
+                points = tracks(&mut simulation, self.scene)?;
                 outcome.seconds += started.elapsed().as_secs_f64();
-                let next = self.judge.pose(&cloths, simulation.time());
+                let next = self.judge.pose(&points, simulation.time());
                 let passed = self.judge.passed(&pose, &next);
                 outcome.passed_through += passed.places.len();
-                outcome.met |= report.contacts > 0 || outcome.passed_through > 0;
+                // A ball that meets only still colliders is swept on the CPU, and leaves no contact in the report.
+                let was_deflected = !outcome.met && scene.cloths().len() == 0 && {
+                    let kept = momentum_kept(&before, &simulation.totals()?, scene.gravity(), simulation.time());
+                    kept.is_some_and(|share| (share - 1.0).abs() > 1e-6)
+                };
+                outcome.met |= report.contacts > 0 || outcome.passed_through > 0 || was_deflected;
                 if outcome.passed_through > 0 && matches!(purpose, Purpose::Verdict) {
                     return Ok(outcome);
                 }
@@ -156,7 +161,7 @@ impl<'a> Trials<'a> {
                 let crossings = self.judge.crossings(&pose);
                 outcome.frames_with_crossing += u32::from(!crossings.is_empty());
                 if let Some(film) = film {
-                    film.add(simulation.time(), &cloths, &[marks, crossings].concat(), outcome.passed_through)?;
+                    film.add(simulation.time(), &points, &[marks, crossings].concat(), outcome.passed_through)?;
                 }
             }
             if !outcome.met && frames < longest { frames += 1 } else { progress.advance() }
@@ -185,10 +190,6 @@ impl<'a> Trials<'a> {
     fn approach(&self, speed: f64) -> u32 {
         let slowness = if speed > 0.0 { self.scene.top_speed() / speed } else { 1.0 };
         (f64::from(self.scene.frames()) * (slowness - 1.0)).clamp(0.0, LONGEST_APPROACH).ceil() as u32
-    }
-
-    fn positions(&self, simulation: &mut Simulation) -> Result<Vec<Vec<[f32; 3]>>> {
-        self.scene.cloths().map(|cloth| Ok(simulation.positions(cloth.id)?)).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use organza::results::{Checkpoint, Resumed};
 use organza::{Adapter, Scene, StepReport};
 use serde::{Deserialize, Serialize};
 
-use crate::console::{self, count};
+use crate::console::{self, cloth_and_balls, count};
 use crate::failure::{Failure, Result};
 
 #[derive(Serialize)]
@@ -21,6 +21,8 @@ pub struct Summary {
     /// Of the cloths.
     vertices: usize,
     triangles: usize,
+    /// Walkers included.
+    balls: usize,
     fps: f64,
     frames: u64,
     frames_wanted: u32,
@@ -87,6 +89,7 @@ impl Summary {
             adapter: adapter.clone(),
             vertices: scene.cloths().map(|cloth| cloth.mesh.points().len()).sum(),
             triangles: scene.cloths().map(|cloth| cloth.mesh.triangles().len()).sum(),
+            balls: scene.balls().len(),
             fps: scene.fps(),
             frames: 0,
             frames_wanted: scene.frames(),
@@ -188,7 +191,7 @@ impl fmt::Display for Summary {
         } else {
             format!("{frames} of {}", count(self.frames_wanted.into(), "frame"))
         };
-        write!(out, "{scene}: {done} of {vertices} vertices in {seconds:.1} s")?;
+        write!(out, "{scene}: {done} of {} in {seconds:.1} s", cloth_and_balls(*vertices, "vertices", self.balls))?;
         if *frames > 0 {
             write!(out, " ({:.0} ms a frame)", 1000.0 * seconds / *frames as f64)?;
         }
@@ -205,7 +208,7 @@ impl fmt::Display for Summary {
         writeln!(out, "  solver   {}", work.map(|(number, noun)| count(number, noun)).join(", "))?;
         if *unprotected_frames > 0 {
             let frames = count(*unprotected_frames, "frame");
-            writeln!(out, "  caution  In {frames} some cloth was unprotected and may cross; the warnings say where.")?;
+            writeln!(out, "  caution  In {frames} some pairs were unprotected and may cross; the warnings say where.")?;
         }
         self.outputs.iter().try_for_each(|path| writeln!(out, "  wrote    {path}"))?;
         self.checkpoint.iter().try_for_each(|checkpoint| writeln!(out, "  kept     {checkpoint}"))
