@@ -21,6 +21,10 @@ struct Status {
     tube_span: f32,
     // The bits of the largest shift, counted in tube margins.
     fastest: atomic<u32>,
+    // The same for the largest change that a substep's first Newton step last made.
+    unrest: atomic<u32>,
+    // The share of their margins that the tubes have.
+    tube_width: f32,
 
     // Sizes of the swept boxes, as bits of floats or sums of logarithms.
     smallest_free_box: atomic<u32>,

@@ -6,8 +6,11 @@ struct Tie {
     weights: vec4f,
     // N/m.
     stiffness: f32,
-    // The most that it pulls with, N.
+    // The most that it pulls with while it is longer than `reach`, N. Within that it holds ever more firmly, so that a
+    // seam which a body blocks does not tear at the cloth, and one that is shut stays shut.
     strength: f32,
+    // m.
+    reach: f32,
     // When the seam is shut, and when sewing begins, m.
     length: f32,
     opening: f32,
@@ -41,7 +44,8 @@ fn make_ties(@builtin(global_invocation_id) thread: vec3u) {
     let shortness = select(min(tie.length / span, 1.0), 1.0, goal == 0.0);
     let grip = tie.stiffness * min(shortness * shortness * shortness + max(dot(normal, excess), 0.0) / span, 1.0);
     let force = -resistance(normal, tie.stiffness, grip, excess);
-    let share = min(1.0, tie.strength / max(length(force), 1e-20));
+    let firmness = clamp(tie.reach / span, 1.0, 1e3);
+    let share = min(1.0, tie.strength * firmness * firmness / max(length(force), 1e-20));
 
     var contact: Contact;
     contact.pair = pair_of(TIE, v);

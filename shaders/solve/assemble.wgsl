@@ -64,10 +64,6 @@ fn assemble_edges(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
-fn trace(m: mat3x3f) -> f32 {
-    return m[0].x + m[1].y + m[2].z;
-}
-
 @compute @workgroup_size(GROUP_SIZE)
 fn gather_elements(@builtin(global_invocation_id) thread: vec3u) {
     let index = item_index(thread);
@@ -105,7 +101,7 @@ fn gather_elements(@builtin(global_invocation_id) thread: vec3u) {
     let isotropic = inertia + wings * (1.0 + row.damping / h);
     var own = IDENTITY * isotropic.x;
     var outside = IDENTITY * isotropic.y;
-    var pinned = IDENTITY * (isotropic.z - inertia);
+    var pinned = IDENTITY * isotropic.z;
     for (var i = 0u; i < edge_count; i++) {
         let edge = neighbors[row.first_neighbor + i * SLICE];
         let block = matrix_of(blocks[row.first_block + i * SLICE]);
@@ -113,7 +109,6 @@ fn gather_elements(@builtin(global_invocation_id) thread: vec3u) {
         outside += block * select(0.0, 1.0, (edge & NEIGHBOR_OUTSIDE) != 0u);
         pinned += block * select(0.0, 1.0, (edge & NEIGHBOR_PINNED) != 0u);
     }
-    // A single block need not be positive, but no sum of them exceeds this.
-    let anchorage = Symmetric(vec3f(inertia + abs(trace(pinned))), vec3f(0.0));
+    let anchorage = symmetric_part(pinned);
     loads[index] = Load(force, inertia, symmetric_part(own), symmetric_part(outside), anchorage);
 }

@@ -15,6 +15,8 @@ const LARGEST_SHIFT = 1e5f;
 // Tubes reach ahead about this many margins, and at most this many substeps.
 const HORIZON_MARGINS = 8.0f;
 const HORIZON_SUBSTEPS = 8.0f;
+// While Newton steps move vertices by more margins than this, no list lasts, and the tightest is the cheapest.
+const RESTLESS = 2.0f;
 
 // Gravity is in the first guess only where cloth is in free fall. With it everywhere a loose solve leaves cloth limp,
 // and with it nowhere, slow to fall. Repeating any other acceleration would feed the solve's errors back as energy.
@@ -68,6 +70,7 @@ fn place_ends(@builtin(global_invocation_id) thread: vec3u) {
         vertices[index].shift = shift;
     }
     let start = vertices[index].start;
+    let last_end = vertices[index].end;
     var end = start + shift;
     if vertices[index].mass != 0.0 {
         vertices[index].end = end;
@@ -82,12 +85,16 @@ fn place_ends(@builtin(global_invocation_id) thread: vec3u) {
     let course = tubes[index].head - tail;
     let along = min((status.tube_age + vec2f(0.0, step.duration)) / max(status.tube_span, TINY), vec2f(1.0));
     let strayed = max(distance(start - tail, along.x * course), distance(end - tail, along.y * course));
-    if strayed > margin && atomicLoad(&status.stale) == 0u {
+    if strayed >= margin * status.tube_width && atomicLoad(&status.stale) == 0u {
         atomicStore(&status.stale, 1u);
     }
     let pace = bitcast<u32>(length(shift) / margin);
     if pace > atomicLoad(&status.fastest) {
         atomicMax(&status.fastest, pace);
+    }
+    let unrest = bitcast<u32>(distance(end, last_end) / margin);
+    if status.searches == 1u && unrest > atomicLoad(&status.unrest) {
+        atomicMax(&status.unrest, unrest);
     }
 }
 
@@ -100,15 +107,18 @@ fn lay_tubes(@builtin(global_invocation_id) thread: vec3u) {
     }
     let substeps = HORIZON_MARGINS / max(bitcast<f32>(atomicLoad(&status.fastest)), 1e-3);
     // Covering the next substep's first guess saves a rebuild, unless the boxes are already very long.
-    let horizon = clamp(substeps, select(1.0, 2.0, substeps > 0.4), HORIZON_SUBSTEPS);
+    let ahead = clamp(substeps, select(1.0, 2.0, substeps > 0.4), HORIZON_SUBSTEPS);
+    let width = select(1.0, 0.0, bitcast<f32>(atomicLoad(&status.unrest)) > RESTLESS);
+    let horizon = mix(1.0, ahead, width);
     if index == 0u {
+        status.tube_width = width;
         status.tube_age = 0.0;
         status.tube_span = horizon * step.duration;
     }
     let vertex = vertices[index];
     let head = vertex.start + horizon * (vertex.end - vertex.start);
     let rounding = select(0.0, 32.0 * ROUNDING * largest(max(abs(vertex.start), abs(head))), vertex.margin > 0.0);
-    tubes[index] = Tube(vertex.start, vertex.core + vertex.margin * 1.0001 + rounding, head, vertex.skin);
+    tubes[index] = Tube(vertex.start, vertex.core + width * vertex.margin * 1.0001 + rounding, head, vertex.skin);
 }
 
 // Accepts the substep.

@@ -68,7 +68,7 @@ struct Load {
     stiffness: Symmetric,
     // The part of it that resists a translation of the whole aggregate.
     aggregate_stiffness: Symmetric,
-    // A bound on the part that resists a translation of all that is free.
+    // The part that resists a translation of all that is free, or for contacts a bound on it.
     anchorage: Symmetric,
 }
 

@@ -57,7 +57,10 @@ shared! {
         }
         Morph { shift: Vec3, slot: u32 }
         Follower { corners: [u32; 3], vertex: u32, weights: Vec3, padding: u32, offset: Vec3, padding_2: u32 }
-        Tie { corners: [u32; 4], weights: [f32; 4], stiffness: f32, strength: f32, length: f32, opening: f32 }
+        Tie {
+            corners: [u32; 4], weights: [f32; 4], stiffness: f32, strength: f32, reach: f32, length: f32, opening: f32,
+            padding: [u32; 3],
+        }
         BallOutcome { end: Vec3, contacts: u32, normal: Vec3, other: u32, other_speed: f32, padding: [u32; 3] }
         Box { low: Vec3, level: u32, high: Vec3, padding: u32 }
         Yarn { stiffness: f32, buckling_strain: f32, buckled_stiffness: f32 }
@@ -82,8 +85,8 @@ shared! {
         Hit { pair: [u32; 4], time: f32, padding: [u32; 3] }
         Status {
             faults: u32, entry_demand: u32, face_pair_demand: u32, pair_demand: u32, contact_demand: u32, stale: u32,
-            rebuilds: u32, tube_age: f32, tube_span: f32, fastest: u32, smallest_free_box: u32, largest_box: u32,
-            log_box_sum: i32, log_box_count: u32, cell_scale: f32, lowest_free_level: u32, levels: u32, face_pairs: u32,
+            rebuilds: u32, tube_age: f32, tube_span: f32, fastest: u32, unrest: u32, tube_width: f32,
+            smallest_free_box: u32, largest_box: u32,            log_box_sum: i32, log_box_count: u32, cell_scale: f32, lowest_free_level: u32, levels: u32, face_pairs: u32,
             box_overlaps: [[u32; 2]; 2], pairs: u32, suspects: u32, contacts: u32, earlier_contacts: u32,
             links: u32, hits: u32, touching: u32, zones: u32, zone_changes: u32, searches: u32, solved: u32,
             cg_iterations: u32, error: f32, unsolved: f32, overstretch: f32,

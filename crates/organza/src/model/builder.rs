@@ -40,6 +40,8 @@ pub(super) struct Builder<'a> {
     thick: bool,
     /// The smallest of the cloths' margins, which moving colliders get too.
     pub margin: Option<f32>,
+    /// Each cloth's usual length of edge.
+    pub spacings: Vec<f64>,
     /// For each collider that deforms, the model's number for each vertex of its file.
     pub deforming: HashMap<usize, Vec<u32>>,
     pub rigging: Rigging,
@@ -109,7 +111,8 @@ impl Model {
 
 impl<'a> Builder<'a> {
     fn new(scene: &'a Scene, time: f64, origin: DVec3) -> Self {
-        let (vertices, motions, pieces, patches, triangles, segments, deforming, rigging) = Default::default();
+        let (vertices, motions, pieces, patches, triangles, segments, spacings, deforming, rigging) =
+            Default::default();
         let outline = Outline { origin, names: scene.names().map(str::to_owned).collect(), ..Outline::default() };
         let (thick, margin) = (false, None);
         Self {
@@ -123,6 +126,7 @@ impl<'a> Builder<'a> {
             segments,
             thick,
             margin,
+            spacings,
             deforming,
             rigging,
             outline,
@@ -215,6 +219,7 @@ impl<'a> Builder<'a> {
         lengths.sort_unstable_by(f64::total_cmp);
         self.thick |= cloth.thickness > THICK_SHARE * lengths[lengths.len() / 10];
         let usual = lengths[lengths.len() / 2];
+        self.spacings.push(usual);
         let margin = ((CLEAR_SHARE * usual - cloth.thickness.min(THICK_SHARE * usual)) / 2.0) as f32;
         self.margin = Some(self.margin.map_or(margin, |least| least.min(margin)));
         margin

@@ -12,8 +12,12 @@ use crate::{Error, Result};
 
 /// A shut stitch's length over the cloth's thickness: just beyond the range of contact.
 const STITCH_LENGTH: f32 = 1.2;
-/// A stitch's stiffness over its fabric's, and the least, N/m.
-const STITCH_STIFFNESS: (f64, f64) = (1.0, 200.0);
+/// A stitch is as stiff as its fabric, and at least this, N/m.
+const LEAST_STIFFNESS: f64 = 200.0;
+/// An open seam pulls with no more than this strain of its fabric, nor more than this many N/m.
+const OPEN_PULL: (f64, f64) = (0.15, 40.0);
+/// A stitch begins to hold more firmly at its cloth's edge length, or at this many times its shut length.
+const LEAST_REACH: f32 = 10.0;
 /// Unless told, the widest stitch closes at this mean speed, m/s.
 const SEWING_SPEED: f32 = 0.3;
 
@@ -21,7 +25,7 @@ impl Tie {
     /// A spring of no length between two vertices.
     pub fn between(vertex: u32, other: u32, stiffness: f32) -> Self {
         let (corners, weights) = ([vertex, other, other, other], [1.0, 0.0, 0.0, -1.0]);
-        Self { corners, weights, stiffness, strength: 1e12, length: 0.0, opening: 0.0 }
+        Self { corners, weights, stiffness, strength: 1e12, ..Self::zeroed() }
     }
 }
 
@@ -128,12 +132,16 @@ impl Builder<'_> {
             along => ([from, other], along),
         };
         let [a, b, c] = [own, from, other].map(|vertex| &self.vertices[vertex as usize]);
-        let fabrics = [cloth, to.cloth].into_iter().flat_map(|cloth| self.scene.cloths[cloth].fabric.stretch);
-        let stiffness = (STITCH_STIFFNESS.0 * fabrics.fold(0.0, f64::max)).max(STITCH_STIFFNESS.1);
+        let stretches = || [cloth, to.cloth].into_iter().flat_map(|cloth| self.scene.cloths[cloth].fabric.stretch);
+        let stiffness = stretches().fold(LEAST_STIFFNESS, f64::max);
+        let pull = stretches().map(|stretch| OPEN_PULL.0 * stretch).fold(OPEN_PULL.1, f64::min);
+        let (spacing, length) = (self.spacings[cloth], STITCH_LENGTH * (a.skin + c.skin));
         (own != from && own != other).then(|| Tie {
             corners: [own, from, from, other],
             weights: [1.0, along - 1.0, 0.0, -along],
-            length: STITCH_LENGTH * (a.skin + c.skin),
+            strength: (pull * spacing) as f32,
+            reach: (spacing as f32).max(LEAST_REACH * length),
+            length,
             opening: a.rest.distance(b.rest.lerp(c.rest, along)),
             ..Tie::between(own, other, stiffness as f32)
         })

@@ -1,6 +1,8 @@
 //! Openings between rooms.
 
-use super::check::{self, COORDINATE, Checked};
+use glam::DVec3;
+
+use super::check::{self, COORDINATE, Checked, Fault};
 
 /// An opening through which balls and walkers pass from one room to another.
 #[derive(Clone, Debug)]
@@ -19,6 +21,12 @@ impl Portal {
     /// `rooms` are the scene's.
     pub(super) fn check(&self, rooms: &[&str]) -> Checked {
         self.rooms.iter().try_for_each(|room| check::room("rooms", room, rooms))?;
-        COORDINATE.check_each("outline", self.outline.iter().flatten().copied())
+        COORDINATE.check_each("outline", self.outline.iter().flatten().copied())?;
+        let from_first = |corner: [f64; 3]| DVec3::from(corner) - DVec3::from(self.outline[0]);
+        let area: DVec3 = self.outline.windows(2).map(|side| from_first(side[0]).cross(from_first(side[1]))).sum();
+        if area == DVec3::ZERO {
+            return Err(Fault::new("outline", "has no area; give three or more corners that go round the opening"));
+        }
+        Ok(())
     }
 }

@@ -170,10 +170,12 @@ impl Simulation {
         let mut tick = 0;
         while tick < TICKS {
             let ticks = TICKS >> self.halvings;
+            let (fixed, detection) = (self.scene.solver.substeps.is_some(), self.scene.solver.detection);
             let patience = match self.halvings {
                 MOST_HALVINGS => Patience::ENDLESS,
-                _ if self.scene.solver.substeps.is_some() || self.pinched => Patience::BOUNDED,
-                ..HALVINGS => Patience::STRICT,
+                // More substeps would hide how discrete detection fares with those that it was given.
+                _ if self.pinched || (fixed && detection == Detection::Dcd) => Patience::BOUNDED,
+                ..HALVINGS if !fixed => Patience::STRICT,
                 _ => Patience::SOLVED,
             };
             match self.attempt_substep(duration * f64::from(ticks) / f64::from(TICKS), patience, report)? {
@@ -183,9 +185,7 @@ impl Simulation {
                     if outcome.pinched {
                         self.untangling = Schedule::after_pinch();
                     }
-                    if (outcome.easy || outcome.pinched || self.scene.solver.substeps.is_some())
-                        && tick.is_multiple_of(2 * ticks)
-                    {
+                    if (outcome.easy || outcome.pinched || fixed) && tick.is_multiple_of(2 * ticks) {
                         self.halvings = self.halvings.saturating_sub(1);
                     }
                 }
