@@ -13,7 +13,17 @@ from xml.etree import ElementTree
 import meshio  # type: ignore[import-untyped]
 import numpy as np
 from pxr import Usd, UsdGeom  # type: ignore[import-untyped]
-from sample_run import CLOTHS, FPS, FRAMES, MESH_COLLIDERS, OBJECTS, ROUNDING, SHAPES, Run, same
+from sample_run import (
+    CLOTHS,
+    FPS,
+    FRAMES,
+    MESH_COLLIDERS,
+    OBJECTS,
+    ROUNDING,
+    SHAPES,
+    Run,
+    same,
+)
 
 EACH_FRAME = range(FRAMES + 1)
 SEAM_UVS = np.array([[0, 0], [0.4, 0], [0.4, 0.4], [0.5, 0.5], [0.9, 0.9], [0.5, 0.9]])

@@ -22,6 +22,18 @@ fn free_cloth_catches_a_ball_and_their_momentum_is_kept() {
 }
 
 #[test]
+fn a_shot_at_a_pinned_curtain_gains_no_energy_even_in_one_substep() {
+    let settings = ["air=", "solver.substeps=1", "ball.velocity.2=-16"].map(String::from);
+    let mut simulation = Simulation::new(&GPU, &Scene::open("shot", &settings).unwrap()).unwrap();
+    let before = simulation.totals().unwrap();
+    (0..3).for_each(|_| _ = simulation.step(1.0 / 60.0).unwrap());
+    let after = simulation.totals().unwrap();
+    assert!(after.kinetic_energy < 0.5 * before.kinetic_energy, "{after:?}");
+    // The pins are far from the impact, and have changed it little so far.
+    assert_near(after.momentum[2] / before.momentum[2], 1.0, 0.15);
+}
+
+#[test]
 fn two_balls_part_as_their_masses_and_restitution_say() {
     for restitution in [0.0, 0.5, 1.0] {
         let ball = Ball::new(0.05).restitution(restitution);

@@ -88,3 +88,12 @@ fn a_seam_that_a_wall_keeps_open_stays_open() {
     assert_near(film.most(25, 0, 0), -0.0105, 1e-4);
     assert_near(film.least(25, 1, 0), 0.0105, 1e-4);
 }
+
+#[test]
+fn the_built_in_garments_stay_on_and_never_cross() {
+    for (name, levels, top) in [("sewn", 2, 1.435), ("skirt", 1, 1.06)] {
+        let film = Film::clean(&Scene::open(name, &[format!("cloth.subdivide={levels}")]).unwrap(), 60);
+        assert_near(film.most(60, 0, 1), top, 0.03);
+        assert!(film.least(60, 0, 1) < 0.8, "{name}");
+    }
+}

@@ -56,3 +56,13 @@ fn a_walker_pushes_a_curtain_and_a_ball_aside_without_slowing() {
     assert!(film.centers[45][1][2] > 0.9);
     assert!(film.centers.iter().all(|centers| distance(centers[0], centers[1]) > 0.2995));
 }
+
+#[test]
+fn the_walker_of_the_built_in_rooms_crosses_the_landing_and_skids_on_the_ice() {
+    let scene = Scene::open("rooms", &["cloth=".into(), "ball=".into()]).unwrap();
+    let film = Film::clean(&scene, scene.frames() as usize);
+    assert_near(film.centers.iter().map(|centers| centers[0][1]).fold(0.0, f64::max), 0.21 + 0.18, 0.005);
+    // Its route ends at z = 0.3.
+    let [x, y, z] = film.centers[film.reports.len()][0];
+    assert!(x > 0.0 && (y - 0.18).abs() < 1e-4 && z > 1.0, "{x} {y} {z}");
+}
