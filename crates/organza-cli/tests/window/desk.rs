@@ -68,7 +68,11 @@ impl<'a> Desk<'a> {
     pub fn press(&mut self, keys: &str, frame: u32) {
         self.xdotool(&format!("key {keys}"));
         let due = format!("paused at frame {frame} ");
-        self.until(&due, |desk| desk.xdotool(&format!("getwindowname {}", desk.window)).contains(&due).then_some(()));
+        self.until(&due, |desk| desk.title().contains(&due).then_some(()));
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&format!("getwindowname {}", self.window))
     }
 
     /// The picture starts at the window's top left, so their pixels are the same.

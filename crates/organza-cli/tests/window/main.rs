@@ -62,7 +62,8 @@ fn cloth_follows_the_mouse_and_the_keys_step_scrub_and_reset() {
     desk.press("Home", 0);
     assert!(desk.colors()[0].distance(cloth) < 1.0);
     desk.xdotool("key End");
-    desk.until_colors("the last frame", |[now, ..]| now.distance(cloth) > 50.0);
+    desk.until("the last frame", |desk| (!desk.title().contains("frame 0 ")).then_some(()));
+    desk.until_colors("the pulled cloth", |[now, ..]| now.distance(cloth) > 50.0);
     desk.press("r", 0);
     desk.press("Right", 1);
     assert!(desk.colors()[0].distance(cloth) < 1.0);

@@ -13,6 +13,8 @@ use crate::{Error, Image, ObjectId, Pose, Renderer};
 /// A software adapter draws what moves with about this many pixels, and with all once it has been still for a moment.
 const DRAFT_PIXELS: f32 = 300_000.0;
 const MOMENT: Duration = Duration::from_millis(250);
+/// The same while another frame is on its way, and needs the cores more.
+const LONG_MOMENT: Duration = Duration::from_secs(2);
 
 pub(super) struct Viewport {
     pub renderer: Renderer,
@@ -100,16 +102,17 @@ impl Viewport {
         if let Some((points, direction)) = self.unframed.take() {
             self.orbit = Orbit::framing(points, direction, self.size[0] as f32 / self.size[1] as f32);
         }
+        let moment = if is_moving { LONG_MOMENT } else { MOMENT };
         let has_changed = self.drawn.replace((self.orbit, self.size)) != Some((self.orbit, self.size));
         if has_changed {
             let scale = if display.is_software { (DRAFT_PIXELS / (pixels.x * pixels.y)).sqrt().min(1.0) } else { 1.0 };
             self.draw(display, self.size.map(|side| (side as f32 * scale).ceil() as u32));
             self.drafted = (scale < 1.0).then(Instant::now);
-        } else if self.drafted.take_if(|drafted| !is_moving && drafted.elapsed() >= MOMENT).is_some() {
+        } else if self.drafted.take_if(|drafted| drafted.elapsed() >= moment).is_some() {
             self.draw(display, self.size);
         }
-        if self.drafted.is_some() && !is_moving {
-            ui.ctx().request_repaint_after(MOMENT);
+        if self.drafted.is_some() {
+            ui.ctx().request_repaint_after(moment);
         }
         if let Some(picture) = display.picture() {
             ui.painter().image(picture, area, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
