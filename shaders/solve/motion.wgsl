@@ -21,10 +21,11 @@ const RESTLESS = 2.0f;
 // Gravity is in the first guess only where cloth is in free fall. With it everywhere a loose solve leaves cloth limp,
 // and with it nowhere, slow to fall. Repeating any other acceleration would feed the solve's errors back as energy.
 // It takes a close match to count as falling, and a clear one to stop, since a disturbance nearby blurs the match.
-fn falling_share(acceleration: vec3f, was_falling: f32) -> f32 {
+// That lag would drive a stiff sheet that vibrates, so such a one stops at once and for good.
+fn falling_share(acceleration: vec3f, motion: Motion) -> f32 {
     let mismatch = distance(acceleration, step.gravity) / max(length(step.gravity), 1e-6);
-    let band = mix(vec2f(0.1, 0.25), vec2f(0.4, 0.8), was_falling);
-    return 1.0 - smoothstep(band.x, band.y, mismatch);
+    let band = mix(vec2f(0.1, 0.4), vec2f(0.7, 1.0), select(motion.falling, 0.0, motion.stiff != 0u));
+    return min(1.0 - smoothstep(band.x, band.y, mismatch), select(1.0, motion.falling, motion.stiff != 0u));
 }
 
 // Writes the first guess of each shift, and moves pins and colliders.
@@ -133,7 +134,7 @@ fn commit(@builtin(global_invocation_id) thread: vec3u) {
     }
     let velocity = vertices[index].shift / step.duration;
     let acceleration = (velocity - motions[index].velocity) / step.duration;
-    motions[index].falling = falling_share(acceleration, motions[index].falling);
+    motions[index].falling = falling_share(acceleration, motions[index]);
     motions[index].velocity = velocity;
     vertices[index].start = vertices[index].end;
 }

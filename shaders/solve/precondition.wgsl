@@ -13,6 +13,10 @@
 // At full weight the steps between neighbouring aggregates cost more iterations than the coarse level saves.
 const COARSE_WEIGHT = 0.4f;
 
+// What is left unsolved at a collider is local. Shifting the whole piece for it would slow cloth that is still falling,
+// so such a contact counts as this many times stiffer against that.
+const COLLIDER_HOLD = 10.0f;
+
 const RESIDUAL = 0u;
 const DIAGONAL = 3u;
 const OFF_DIAGONAL = 6u;
@@ -36,7 +40,7 @@ fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>) -> Load 
         load.stiffness = plus_scaled(load.stiffness, block, link.weight * link.weight);
         load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
         let both_free = contact.arrivals.x != NONE && contact.arrivals.w != NONE;
-        load.anchorage = plus_scaled(load.anchorage, block, select(abs(link.weight), 0.0, both_free));
+        load.anchorage = plus_scaled(load.anchorage, block, select(COLLIDER_HOLD * abs(link.weight), 0.0, both_free));
         let ends = pair_vertices(contact.pair).xw / GROUP_SIZE;
         if both_free && aggregate_pieces[ends.x] != aggregate_pieces[ends.y] {
             // Twice over, since the other piece corrects itself at the same time.

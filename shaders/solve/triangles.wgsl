@@ -32,6 +32,8 @@ struct Triangle {
 
 // Bending forces stop growing once a triangle is squashed below this share of its area.
 const SQUASHED_AREA = 0.3f;
+// The most that a buckled yarn is out of its triangle's plane, in radians.
+const IMPERFECTION = 0.01f;
 
 fn wind_at(place: vec3f) -> vec3f {
     var wind = air.wind;
@@ -81,6 +83,15 @@ fn bending_forces(triangle: Triangle, edges: mat2x3f, area: f32) -> vec2f {
     return vec2f(dot(edges[1], turning), -dot(edges[0], turning)) / (2.0 * max(area, SQUASHED_AREA * triangle.area));
 }
 
+// Real cloth is never quite flat. Without this, a flat sheet that is pushed along itself would shorten like rubber
+// and never fold. The same forces as above, from buckled yarns that are tilted a little, each triangle its own way.
+fn imperfection(triangle: Triangle, strains: vec2f) -> vec2f {
+    let buckled = min(strains + vec2f(triangle.warp.buckling_strain, triangle.weft.buckling_strain), vec2f(0.0));
+    let thrust = triangle.area * buckled * vec2f(triangle.warp.buckled_stiffness, triangle.weft.buckled_stiffness);
+    let tilt = IMPERFECTION * unpack2x16snorm(key_of(triangle.corners.xyzx));
+    return mat2x2f(triangle.warp_weights, triangle.weft_weights) * (thrust * tilt);
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
     let index = item_index(thread);
@@ -125,7 +136,7 @@ fn stress_triangles(@builtin(global_invocation_id) thread: vec3u) {
     let on_weft = pulls.y * weft + pulls.z * warp;
     let normal = direction(cross(edges[0], edges[1]));
     let area = 0.5 * dot(normal, cross(edges[0], edges[1]));
-    let bending = bending_forces(triangle, edges, area);
+    let bending = bending_forces(triangle, edges, area) + imperfection(triangle, strains.xy);
     let second = normal * bending.x - on_warp * triangle.warp_weights.x - on_weft * triangle.weft_weights.x;
     let third = normal * bending.y - on_warp * triangle.warp_weights.y - on_weft * triangle.weft_weights.y;
 

@@ -9,6 +9,8 @@ struct Motion {
     falling: f32,
     // Nonzero if its cloth has seams.
     sewn: u32,
+    // Nonzero if its cloth is so stiff in bending for its mesh that a solve leaves much of its smooth motion.
+    stiff: u32,
 }
 
 // A triangle's second derivatives, already times its area.

@@ -50,7 +50,7 @@ shared! {
         }
         Tube { tail: Vec3, radius: f32, head: Vec3, skin: f32 }
         Face { corners: [u32; 3], flags: u32 }
-        Motion { velocity: Vec3, driver: u32, falling: f32, sewn: u32, padding: [u32; 2] }
+        Motion { velocity: Vec3, driver: u32, falling: f32, sewn: u32, stiff: u32, padding: u32 }
         Skinned {
             joints: [u32; 4], weights: [f32; 4], bind: Vec3, vertex: u32, first_morph: u32, end_morph: u32,
             padding: [u32; 2],

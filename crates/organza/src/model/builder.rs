@@ -24,6 +24,8 @@ const ORIGIN_STEP: f64 = 4.0;
 /// A flat grid's nearest elements are 0.71 edges apart. Two margins and a thickness stay below this, so that flat
 /// cloth has no candidates. Wider margins would save a few rebuilds, and cost a heap more than that in pairs.
 const CLEAR_SHARE: f64 = 0.52;
+/// Cloth counts as stiff if bending at the scale of its mesh is faster than this, 1/s: four radians a substep.
+const STIFF_FREQUENCY: f64 = 480.0;
 /// `REST_DISTANCE_SHARE` in WGSL. Here it bears only on speed.
 const THICK_SHARE: f64 = 0.3;
 
@@ -200,8 +202,10 @@ impl<'a> Builder<'a> {
             self.patches.push(Patch { corners, rest, fabric: &cloth.fabric });
         }
         self.outline.masses.push(self.vertices[first_vertex..].iter().map(|vertex| f64::from(vertex.mass)).sum());
-        if !cloth.pinned.is_empty() {
-            self.motions[first_vertex..].iter_mut().for_each(|motion| motion.falling = 0.0);
+        let bend = cloth.fabric.bend.into_iter().fold(0.0, f64::max);
+        let frequency = (bend / cloth.fabric.density).sqrt() / self.spacings[object as usize].powi(2);
+        for motion in &mut self.motions[first_vertex..] {
+            (motion.falling, motion.stiff) = (cloth.pinned.is_empty().into(), (frequency > STIFF_FREQUENCY).into());
         }
         let sources = vertex_map.iter().zip(cloth.placed_points()).map(|(mended, placed)| match mended {
             Some(vertex) => Source::Vertex(numbers[*vertex as usize]),

@@ -159,18 +159,6 @@ fn usd_identifiers_are_plain_and_distinct() {
 }
 
 #[test]
-fn strain_ignores_turning_and_finds_the_principal_directions() {
-    use glam::{DQuat, DVec3};
-
-    let rest = [DVec3::ZERO, DVec3::new(0.3, 0.1, 0.0), DVec3::new(-0.1, 0.2, 0.0)];
-    let turn = DQuat::from_axis_angle(DVec3::ONE.normalize(), 2.0);
-    let [most, least] = vtk::principal_strains(rest, rest.map(|point| turn * (point * DVec3::new(0.9, 1.25, 1.0))));
-    assert!((most - 0.25).abs() < 1e-6 && (least + 0.1).abs() < 1e-6, "{most} {least}");
-    assert_eq!(vtk::principal_strains([DVec3::ZERO, DVec3::X, DVec3::X], rest), [0.0; 2]);
-    assert_eq!(vtk::principal_strains([DVec3::ZERO; 3], rest), [0.0; 2]);
-}
-
-#[test]
 fn a_primitive_is_closed_and_faces_outwards() {
     use std::f64::consts::PI;
 

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use base64::engine::general_purpose::STANDARD;
 use base64::write::EncoderWriter;
-use glam::{DVec3, Vec3};
+use glam::Vec3;
+use organza_geometry::principal_strains;
 
 use super::Recording;
 use super::object::{Kind, Object};
@@ -39,7 +40,7 @@ impl<'a> Writer<'a> {
         for (object, rest) in self.objects.iter().zip(&self.rest) {
             let now = object.positions(frame)?;
             strains.extend(object.mesh.triangles().iter().map(|triangle| {
-                let corners = |points: &[[f32; 3]]| triangle.map(|vertex| Vec3::from(points[vertex as usize]).into());
+                let corners = |points: &[[f32; 3]]| triangle.map(|vertex| points[vertex as usize]);
                 if object.kind == Kind::Cloth { principal_strains(corners(rest), corners(&now)) } else { [0.0; 2] }
             }));
             velocities.extend(self.velocities(object, frame)?);
@@ -93,23 +94,6 @@ pub(super) fn write_series(
         writeln!(file, "<DataSet timestep=\"{}\" file=\"{}\"/>", recording.time(frame)?, escape(&name_of(frame)))?;
     }
     writeln!(file, "</Collection>\n</VTKFile>")
-}
-
-/// The largest and the smallest change of length over length within a triangle. One with no area at rest has none.
-pub(super) fn principal_strains(rest: [DVec3; 3], now: [DVec3; 3]) -> [f32; 2] {
-    /// The sine of an angle that single precision cannot tell from 0.
-    const FLAT: f64 = 1e-6;
-    let [(a, b), (now_a, now_b)] = [rest, now].map(|[origin, first, second]| (first - origin, second - origin));
-    let height = a.cross(b).length() / a.length();
-    if height.is_nan() || height <= FLAT * b.length() {
-        return [0.0; 2];
-    }
-    // What has become of a unit vector along the first edge, and of one across it.
-    let along = now_a / a.length();
-    let across = (now_b - now_a * (a.dot(b) / a.length_squared())) / height;
-    let mean = along.length_squared().midpoint(across.length_squared());
-    let spread = (along.length_squared() - mean).hypot(along.dot(across));
-    [mean + spread, mean - spread].map(|square| (square.max(0.0).sqrt() - 1.0) as f32)
 }
 
 fn begin(file: &mut impl Write, kind: &str) -> io::Result<()> {

@@ -4,6 +4,7 @@ mod balls;
 mod inspect;
 mod newton;
 mod report;
+mod sewing;
 mod snapshot;
 mod state;
 mod steering;
@@ -128,6 +129,7 @@ impl Simulation {
     }
 
     /// What was mended in the scene's meshes, and what was moved to free cloth or a ball that started inside something.
+    /// The step in which sewing ends adds one more if a seam would not shut.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -158,6 +160,9 @@ impl Simulation {
             if holds.any(|(_, hold)| hold.is_released(self.time) && !hold.is_released(before)) {
                 self.reload()?;
             }
+        }
+        if !self.scene.stitches.is_empty() && (start..self.time).contains(&self.outline.sewing_time) {
+            self.warn_of_open_seams()?;
         }
         report.dispatches = (self.workspace.dispatches - dispatches) as u32;
         report.readbacks = (self.workspace.readbacks - readbacks) as u32;

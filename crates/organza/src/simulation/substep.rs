@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use bytemuck::Zeroable;
 
 use super::balls::{Balls, State};
-use super::{Simulation, StepReport, newton};
+use super::{Simulation, StepReport, newton, sewing};
 use crate::gpu::Over;
 use crate::gpu::layout::{FAULT_LOOP_CUT_SHORT, Status, Step, Vertex};
 use crate::solve::Dynamics;
@@ -13,8 +13,6 @@ use crate::{Detection, Error, Result};
 
 /// The error in velocity that a solve aims for, m/s.
 const TOLERANCE: f32 = 0.002;
-/// Seams are shut after this share of the sewing time, and the cloth settles in the rest.
-const SHUT_AFTER: f64 = 0.85;
 const IMPULSE_ROUNDS: u32 = 4;
 /// A substep that took no more Newton steps than this could have been longer.
 const EASY_NEWTON_STEPS: u32 = 4;
@@ -112,12 +110,11 @@ impl Simulation {
     /// Tells the kernels what holds at the substep's end. `balls` are as proposed for then.
     fn set_out(&mut self, duration: f64, balls: &[State]) -> Result<()> {
         let (time, origin) = (self.time + duration, self.outline.origin);
-        let shut = (time / (SHUT_AFTER * self.outline.sewing_time)).min(1.0);
         let step = Step {
             duration: duration as f32,
             tolerance: TOLERANCE,
             sewing: u32::from(time <= self.outline.sewing_time),
-            seam_opening: (1.0 - shut * shut * (3.0 - 2.0 * shut)) as f32,
+            seam_opening: sewing::opening(time, self.outline.sewing_time),
             ..self.constants
         };
         self.workspace.set("step", &step);

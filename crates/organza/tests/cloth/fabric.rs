@@ -160,10 +160,21 @@ fn a_very_stiff_strip_sags_by_its_due_and_gains_no_energy() {
 }
 
 #[test]
-fn cloth_that_crumples_below_does_not_slow_its_fall_above() {
-    let strip = sheet([0.2, 1.5], [12, 72]).rotation([85.0, 0.0, 0.0]).position([0.0, 0.8, 0.0]);
-    let film = Film::clean(&scene([strip], [floor()]), 24);
-    assert_near((film.most(0, 0, 1) - film.most(24, 0, 1)) / (G * 0.4 * 0.4 / 2.0), 0.99, 0.04);
+fn a_stiff_strip_on_a_fine_mesh_stops_trembling() {
+    let step = 0.1 / 40.25;
+    let pins = (0..3).flat_map(|row| [row * 42, row * 42 + 1]);
+    let strip = sheet([41.0 * step, 2.0 * step], [42, 3]).fabric(plain().bend([0.2 * G * 0.001; 2])).thickness(0.0003);
+    let film = Film::of(&settling(scene([strip.pin(Pin::vertices(pins))], [])), 60);
+    (45..=60).for_each(|frame| assert_near(film.least(frame, 0, 1) / -0.01235, 1.0, 0.06));
+}
+
+#[test]
+fn cloth_that_crumples_below_does_not_slow_its_fall_above_even_if_it_lands_exactly_on_edge() {
+    for tilt in [85.0, 88.0, 90.0] {
+        let strip = sheet([0.2, 1.5], [12, 72]).rotation([tilt, 0.0, 0.0]).position([0.0, 0.8, 0.0]);
+        let film = Film::clean(&scene([strip], [floor()]), 24);
+        assert_near((film.most(0, 0, 1) - film.most(24, 0, 1)) / (G * 0.4 * 0.4 / 2.0), 0.99, 0.04);
+    }
 }
 
 #[test]

@@ -97,3 +97,18 @@ fn the_built_in_garments_stay_on_and_never_cross() {
         assert!(film.least(60, 0, 1) < 0.8, "{name}");
     }
 }
+
+#[test]
+fn a_seam_that_a_body_blocks_stays_open_with_a_warning_and_costs_no_more_substeps() {
+    let open = |walls: &[Collider]| {
+        let mut scene = panels([[6, 6]; 2], |left, right| [SeamSide::run(left, 5, 35), SeamSide::run(right, 0, 30)]);
+        walls.iter().for_each(|wall| _ = scene.add_collider(wall.clone()).unwrap());
+        let mut simulation = Simulation::new(&GPU, &scene).unwrap();
+        let reports: Vec<_> = (0..20).map(|_| simulation.step(1.0 / 60.0).unwrap()).collect();
+        assert!(reports.iter().all(|report| report.substeps <= 8 && report.unprotected.is_empty()));
+        simulation.warnings().concat()
+    };
+    assert_eq!(open(&[]), "");
+    let warning = open(&[Collider::cuboid([0.046, 1.0, 1.0])]);
+    assert!(warning.contains("6 of the stitches are still open"), "{warning}");
+}

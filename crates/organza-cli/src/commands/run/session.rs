@@ -37,11 +37,15 @@ pub fn simulate(
     let mut last_warning: Option<Instant> = None;
     for frame in summary.frames() + 1..=scene.frames().into() {
         interrupt::check()?;
-        let started = Instant::now();
+        let (started, warned) = (Instant::now(), simulation.warnings().len());
         let report = simulation.step(1.0 / scene.fps())?;
         let spent = started.elapsed();
         store.as_mut().map_or(Ok(()), |store| store.recording.record(simulation, &report))?;
         summary.add_frame(&report, spent);
+        for warning in &simulation.warnings()[warned..] {
+            progress.warn(format_args!("frame {frame}: {warning}"));
+            summary.add_warning(warning.clone());
+        }
         if let Some(Store { recording, keeper }) = store.as_mut().filter(|store| store.keeper.is_due()) {
             keeper.save(recording, &simulation.snapshot()?, summary)?;
         }

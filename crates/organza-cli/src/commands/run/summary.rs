@@ -113,8 +113,12 @@ impl Summary {
             let platform = platform.replace(char::is_control, " ");
             let warning = format!("the checkpoint is from {platform}, so the bits may differ from an unbroken run's");
             console::warn(&warning);
-            self.warnings.push(warning);
+            self.add_warning(warning);
         }
+    }
+
+    pub fn add_warning(&mut self, warning: String) {
+        self.warnings.push(warning);
     }
 
     /// What [`Self::resume`] needs.

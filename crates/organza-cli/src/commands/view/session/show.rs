@@ -1,7 +1,6 @@
 //! A scene with its frames, and what the window is given of them.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use organza::{Form, Scene};
 use organza_view::window::{Cast, Detection, Overlays, Shot};
 
 use super::history::{Frame, History};
-use super::inspection::Inspector;
+use super::inspection;
 use super::replay::Replay;
 use crate::failure::Result;
 use crate::pictures::cast::{self, Moment};
@@ -23,7 +22,6 @@ const FRAMED: usize = 12;
 pub struct Show {
     pub scene: Arc<Scene>,
     pub reel: Reel,
-    inspector: OnceCell<Inspector>,
 }
 
 pub enum Reel {
@@ -33,7 +31,7 @@ pub enum Reel {
 
 impl Show {
     pub fn new(scene: Arc<Scene>, reel: Reel) -> Self {
-        Self { scene, reel, inspector: OnceCell::new() }
+        Self { scene, reel }
     }
 
     pub fn is_replay(&self) -> bool {
@@ -88,11 +86,10 @@ impl Show {
     }
 
     pub fn shot(&self, frame: &Frame, overlays: Overlays) -> Shot {
-        let inspector = || self.inspector.get_or_init(|| Inspector::new(&self.scene));
         Shot {
             poses: frame.moment.clone().poses(&self.scene),
-            strains: overlays.strain.then(|| inspector().strains(&self.scene, &frame.moment)),
-            crossings: overlays.crossings.then(|| inspector().crossings(&self.scene, &frame.moment)),
+            strains: overlays.strain.then(|| inspection::strains(&self.scene, &frame.moment)),
+            crossings: overlays.crossings.then(|| inspection::crossings(&self.scene, &frame.moment)),
             contacts: frame.contacts.as_ref().filter(|_| overlays.contacts).cloned(),
             cells: frame.cells.as_ref().filter(|_| overlays.cells).cloned(),
         }
