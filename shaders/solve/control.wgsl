@@ -107,12 +107,13 @@ fn choose_step(@builtin(local_invocation_index) lane: u32) {
 }
 
 // Leaves the sums of all threads in `totals`, and returns that of `anchorage`.
-fn share_balance(lane: u32, force: vec3f, coupling: f32, anchorage: Symmetric) -> Symmetric {
+fn share_balance(lane: u32, force: vec3f, coupling: f32, supported: f32, anchorage: Symmetric) -> Symmetric {
     offer_vector(lane, 0u, force);
     offer(lane, 3u, coupling);
     offer_vector(lane, 4u, anchorage.diagonal);
     offer_vector(lane, 7u, anchorage.off_diagonal);
-    share_totals(lane, 10u);
+    offer(lane, 10u, supported);
+    share_totals(lane, 11u);
     return Symmetric(total_vector(4u), total_vector(7u));
 }
 
@@ -125,14 +126,20 @@ fn balance_pieces(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     }
     var residual = vec3f(0.0);
     var coupling = 0.0;
+    var supported = 0.0;
     var anchorage = Symmetric();
     for (var i = pieces[piece].first_aggregate + lane; i < pieces[piece].end_aggregate; i += GROUP_SIZE) {
         residual += aggregates[i].next_residual;
         coupling += aggregates[i].coupling;
+        supported += sign(aggregates[i].supports);
         anchorage = plus_scaled(anchorage, aggregates[i].anchorage, 1.0);
     }
-    anchorage = share_balance(lane, residual, coupling, anchorage);
+    anchorage = share_balance(lane, residual, coupling, supported, anchorage);
     if lane == 0u {
+        // Where only a part rests on a collider, what is left unsolved is local too. Shifting the whole piece for it
+        // would slow the part that is still falling.
+        let all = f32(pieces[piece].end_aggregate - pieces[piece].first_aggregate);
+        anchorage = plus_scaled(Symmetric(), anchorage, select(1.0, all / max(totals[10], 1.0), totals[10] > 0.0));
         let inverse = symmetric_inverse(Symmetric(anchorage.diagonal + totals[3], anchorage.off_diagonal));
         pieces[piece].correction = symmetric_times(inverse, total_vector(0u));
         pieces[piece].coupling = totals[3];
@@ -149,7 +156,7 @@ fn balance_touching_pieces(@builtin(local_invocation_index) lane: u32) {
         left_over += pieces[piece].coupling * pieces[piece].correction;
         anchorage = plus_scaled(anchorage, pieces[piece].anchorage, sign(pieces[piece].coupling));
     }
-    let inverse = symmetric_inverse(share_balance(lane, left_over, 0.0, anchorage));
+    let inverse = symmetric_inverse(share_balance(lane, left_over, 0.0, 0.0, anchorage));
     for (var piece = lane; piece < arrayLength(&pieces); piece += GROUP_SIZE) {
         pieces[piece].correction += sign(pieces[piece].coupling) * symmetric_times(inverse, total_vector(0u));
     }

@@ -13,10 +13,6 @@
 // At full weight the steps between neighbouring aggregates cost more iterations than the coarse level saves.
 const COARSE_WEIGHT = 0.4f;
 
-// What is left unsolved at a collider is local. Shifting the whole piece for it would slow cloth that is still falling,
-// so such a contact counts as this many times stiffer against that.
-const COLLIDER_HOLD = 10.0f;
-
 const RESIDUAL = 0u;
 const DIAGONAL = 3u;
 const OFF_DIAGONAL = 6u;
@@ -24,8 +20,10 @@ const ERROR = 9u;
 const INERTIA = 10u;
 const ANCHORAGE = 11u;
 const COUPLING = 17u;
+const SUPPORTS = 18u;
 
-fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>) -> Load {
+// Adds to `coupling` and `supports` as `Aggregate` describes them.
+fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>, supports: ptr<function, f32>) -> Load {
     var load = loads[vertex];
     for (var i = span.first; i < span.first + span.count; i++) {
         let link = links[i];
@@ -40,7 +38,8 @@ fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>) -> Load 
         load.stiffness = plus_scaled(load.stiffness, block, link.weight * link.weight);
         load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
         let both_free = contact.arrivals.x != NONE && contact.arrivals.w != NONE;
-        load.anchorage = plus_scaled(load.anchorage, block, select(COLLIDER_HOLD * abs(link.weight), 0.0, both_free));
+        load.anchorage = plus_scaled(load.anchorage, block, select(abs(link.weight), 0.0, both_free));
+        *supports += f32(!both_free);
         let ends = pair_vertices(contact.pair).xw / GROUP_SIZE;
         if both_free && aggregate_pieces[ends.x] != aggregate_pieces[ends.y] {
             // Twice over, since the other piece corrects itself at the same time.
@@ -62,7 +61,8 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     }
     let span = spans[vertex];
     var coupling = 0.0;
-    let load = with_contacts(vertex, span, &coupling);
+    var supports = 0.0;
+    let load = with_contacts(vertex, span, &coupling, &supports);
     let inverse = symmetric_inverse(load.stiffness);
     let none = vec3f(0.0);
     unknowns[vertex] = Unknown(load.force, load.inertia, none, span.first, none, span.count, none, none, inverse);
@@ -75,6 +75,7 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     offer_vector(lane, ANCHORAGE, load.anchorage.diagonal);
     offer_vector(lane, ANCHORAGE + 3u, load.anchorage.off_diagonal);
     offer(lane, COUPLING, coupling);
+    offer(lane, SUPPORTS, supports);
     share_totals(lane, MOST_SUMS);
     if lane == 0u {
         let residual = total_vector(RESIDUAL);
@@ -86,7 +87,7 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
         aggregates[aggregate] = Aggregate(
             residual, error, none, 0.0, none, totals[INERTIA],
-            residual, totals[COUPLING], none, coarse,
+            residual, totals[COUPLING], none, totals[SUPPORTS], coarse,
             Symmetric(total_vector(ANCHORAGE), total_vector(ANCHORAGE + 3u)),
         );
     }

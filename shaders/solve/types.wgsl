@@ -104,6 +104,8 @@ struct Aggregate {
     // A bound on the stiffness of its contacts with other pieces, N/m.
     coupling: f32,
     next_search_image: vec3f,
+    // The number of its links to colliders and pins.
+    supports: f32,
     inverse: Symmetric,
     anchorage: Symmetric,
 }

@@ -204,6 +204,7 @@ impl<'a> Builder<'a> {
         self.outline.masses.push(self.vertices[first_vertex..].iter().map(|vertex| f64::from(vertex.mass)).sum());
         let bend = cloth.fabric.bend.into_iter().fold(0.0, f64::max);
         let frequency = (bend / cloth.fabric.density).sqrt() / self.spacings[object as usize].powi(2);
+        self.outline.bending_frequency = self.outline.bending_frequency.max(frequency);
         for motion in &mut self.motions[first_vertex..] {
             (motion.falling, motion.stiff) = (cloth.pinned.is_empty().into(), (frequency > STIFF_FREQUENCY).into());
         }

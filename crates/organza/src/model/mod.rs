@@ -54,6 +54,8 @@ pub(crate) struct Outline {
     pub sources: Vec<Vec<Source>>,
     /// Of each cloth, kg.
     pub masses: Vec<f64>,
+    /// How fast any cloth bends at the scale of its mesh, 1/s.
+    pub bending_frequency: f64,
     pub first_ball: u32,
     /// The anchor that a pull moves.
     pub hand: u32,

@@ -38,6 +38,9 @@ use untangling::{Schedule, Surfaces};
 
 /// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
 const LONGEST_SUBSTEP: f64 = 1.0 / 120.0;
+/// Single precision cannot solve a substep that spans more radians than this of the fastest bending, so card on a fine
+/// mesh gets up to four times as many. Each then takes fewer iterations.
+const MOST_BENDING_PHASE: f64 = 35.0;
 /// A substep is halved at most this often to spare the fail-safe, and this often to keep values finite.
 const HALVINGS: u32 = 3;
 const MOST_HALVINGS: u32 = 10;
@@ -151,7 +154,9 @@ impl Simulation {
         let mut report = StepReport::default();
         let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
         self.untangle_if_due(&mut report)?;
-        let substeps = self.scene.solver.substeps.unwrap_or((seconds / LONGEST_SUBSTEP - 1e-6).ceil().max(1.0) as u32);
+        let longest =
+            (MOST_BENDING_PHASE / self.outline.bending_frequency).clamp(LONGEST_SUBSTEP / 4.0, LONGEST_SUBSTEP);
+        let substeps = self.scene.solver.substeps.unwrap_or((seconds / longest - 1e-6).ceil().max(1.0) as u32);
         for done in 1..=substeps {
             let before = self.time;
             self.cover(seconds / f64::from(substeps), &mut report)?;

@@ -200,7 +200,7 @@ fn the_matrix_is_the_rate_of_the_forces_in_tension() {
 fn tiny_and_ample_buffers_give_the_same_bits() {
     let mut scene = Scene::new();
     let strip =
-        Cloth::new(Mesh::grid([0.2, 0.5], [7, 18]).unwrap()).rotation([80.0, 0.0, 5.0]).position([0.0, 0.33, 0.0]);
+        Cloth::new(Mesh::grid([0.2, 0.5], [10, 22]).unwrap()).rotation([80.0, 0.0, 5.0]).position([0.0, 0.33, 0.0]);
     let strip = scene.add_cloth(strip.fabric(Fabric::silk().strain_limit(0.02)).velocity([0.0, -2.0, 0.0])).unwrap();
     scene.add_collider(Collider::plane([0.0, 1.0, 0.0])).unwrap();
     scene.add_collider(Collider::sphere(0.05)).unwrap();

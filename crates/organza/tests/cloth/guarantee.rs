@@ -172,7 +172,7 @@ fn outgrowing_the_memory_limit_is_an_error_and_not_a_crossing() {
     let layer = |index: u32| {
         sheet([0.3, 0.3], [30, 30]).position([0.003 * f64::from(index), 0.002 + 0.004 * f64::from(index), 0.001])
     };
-    let scene = scene((0..3).map(layer), [floor()]);
+    let scene = scene((0..5).map(layer), [floor()]);
     let at_first = Simulation::new(&GPU, &scene).unwrap().memory();
     let error = Simulation::new(&GPU.with_memory_limit(at_first), &scene).unwrap().step(0.2).unwrap_err();
     assert!(!error.is_bad_input() && error.to_string().contains("MiB of GPU memory"), "{error}");
