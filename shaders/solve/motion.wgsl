@@ -9,6 +9,7 @@
 @group(0) @binding(5) var<storage, read> drivers: array<mat4x4f>;
 @group(0) @binding(6) var<storage, read_write> tubes: array<Tube>;
 @group(0) @binding(7) var<storage, read_write> positions: array<vec4f>;
+@group(0) @binding(8) var<storage, read> aggregates: array<Aggregate>;
 
 // No shift is larger, m. It keeps every later product finite.
 const LARGEST_SHIFT = 1e5f;
@@ -21,10 +22,10 @@ const RESTLESS = 2.0f;
 // Gravity is in the first guess only where cloth is in free fall. With it everywhere a loose solve leaves cloth limp,
 // and with it nowhere, slow to fall. Repeating any other acceleration would feed the solve's errors back as energy.
 // It takes a close match to count as falling, and a clear one to stop, since a disturbance nearby blurs the match.
-// That lag would drive a stiff sheet that vibrates, so such a one stops at once and for good.
-fn falling_share(acceleration: vec3f, motion: Motion) -> f32 {
+// That lag would let supported cloth slip, so it has none, and drive a stiff sheet, so that stops at once and for good.
+fn falling_share(acceleration: vec3f, motion: Motion, supported: bool) -> f32 {
     let mismatch = distance(acceleration, step.gravity) / max(length(step.gravity), 1e-6);
-    let band = mix(vec2f(0.1, 0.4), vec2f(0.7, 1.0), select(motion.falling, 0.0, motion.stiff != 0u));
+    let band = mix(vec2f(0.1, 0.4), vec2f(0.7, 1.0), select(motion.falling, 0.0, supported || motion.stiff != 0u));
     return min(1.0 - smoothstep(band.x, band.y, mismatch), select(1.0, motion.falling, motion.stiff != 0u));
 }
 
@@ -134,7 +135,8 @@ fn commit(@builtin(global_invocation_id) thread: vec3u) {
     }
     let velocity = vertices[index].shift / step.duration;
     let acceleration = (velocity - motions[index].velocity) / step.duration;
-    motions[index].falling = falling_share(acceleration, motions[index]);
+    let supported = aggregates[min(index, step.cloth_vertices - 1u) / GROUP_SIZE].supports > 0.0;
+    motions[index].falling = falling_share(acceleration, motions[index], supported);
     motions[index].velocity = velocity;
     vertices[index].start = vertices[index].end;
 }
