@@ -165,7 +165,7 @@ fn a_stiff_strip_on_a_fine_mesh_settles_to_within_a_millimetre() {
     let pins = (0..3).flat_map(|row| [row * 42, row * 42 + 1]);
     let strip = sheet([41.0 * step, 2.0 * step], [42, 3]).fabric(plain().bend([0.2 * G * 0.001; 2])).thickness(0.0003);
     let mut scene = scene([strip.pin(Pin::vertices(pins))], []);
-    // Its true swing is then under 1% from frame 20 on. What is left is a drift below the solver's tolerance.
+    // Its true swing is then under 1% from frame 20 on. What is left is a drift near the solver's tolerance.
     scene.set_linear_damping(30.0).unwrap();
     let film = Film::of(&scene, 36);
     (24..=36).for_each(|frame| assert_near(film.least(frame, 0, 1), -0.01235, 0.001));
