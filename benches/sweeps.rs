@@ -58,7 +58,7 @@ fn count_hits(world: &World, spheres: &[(Body, [f64; 3])]) -> usize {
     spheres.iter().filter_map(|(body, motion)| black_box(world.sweep(body, *motion).unwrap())).count()
 }
 
-/// With a sphere in each of 1,000 rooms the work is the same, but the rooms no longer fit the processor's cache.
+/// With a sphere in each of 1,000 rooms the work is the same, but no sweep finds its room warmed by the one before.
 fn rooms(criterion: &mut Criterion) {
     let (small, large) = (row_of_rooms(10), row_of_rooms(1000));
     for (world, count, occupied) in [(&small, 10, 10), (&large, 1000, 10), (&large, 1000, 1000)] {

@@ -9,6 +9,7 @@ use crate::{Mesh, MeshError};
 
 /// Ties a vertex to a point between two others.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Stitch {
     /// The vertex that is tied.
     pub vertex: u32,

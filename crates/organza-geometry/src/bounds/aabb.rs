@@ -12,14 +12,15 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    pub(super) const EMPTY: Self = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
+
     /// The corners with the least and the greatest coordinates.
     pub fn corners(&self) -> [[f64; 3]; 2] {
         [self.low.into(), self.high.into()]
     }
 
     pub(crate) fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
-        let empty = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
-        points.into_iter().fold(empty, |bounds, point| bounds.union(&Self { low: point, high: point }))
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(&Self { low: point, high: point }))
     }
 
     pub(crate) fn padded(&self, margin: f64) -> Self {
@@ -105,28 +106,5 @@ impl Volume for MovingAabb {
 
     fn sphere(&self) -> Sphere {
         self.start.union(&self.end).sphere()
-    }
-}
-
-/// A box that moves at a constant velocity from time 0, against which other boxes are clipped.
-pub(crate) struct Ray {
-    low: DVec3,
-    high: DVec3,
-    slowness: DVec3,
-}
-
-impl Ray {
-    pub fn new(center: DVec3, half_size: DVec3, velocity: DVec3) -> Self {
-        // An infinite slowness would make 0·∞ of a box that is just touched.
-        let slowness = velocity.recip().clamp(DVec3::splat(-f64::MAX), DVec3::splat(f64::MAX));
-        Self { low: center - half_size, high: center + half_size, slowness }
-    }
-
-    /// When it first overlaps `target`, if that is by the time `until`.
-    #[inline]
-    pub fn enters(&self, target: &Aabb, until: f64) -> Option<f64> {
-        let (a, b) = ((target.low - self.high) * self.slowness, (target.high - self.low) * self.slowness);
-        let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(until));
-        (entry <= exit).then_some(entry)
     }
 }

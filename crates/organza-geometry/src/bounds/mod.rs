@@ -16,16 +16,21 @@
 mod aabb;
 mod budget;
 mod candidates;
+mod grouping;
 mod obb;
+mod packed;
+mod ray;
 mod sliced;
 mod sphere;
 mod tree;
 
 pub use aabb::Aabb;
-pub(crate) use aabb::{MovingAabb, Ray};
+pub(crate) use aabb::MovingAabb;
 pub use budget::{Budget, Overlaps};
 pub use candidates::{VolumeKind, candidates};
 pub use obb::Obb;
+pub(crate) use packed::PackedTree;
+pub(crate) use ray::Ray;
 pub use sliced::Sliced;
 pub use sphere::Sphere;
 pub use tree::Tree;

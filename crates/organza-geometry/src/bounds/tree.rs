@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Aabb, Ray, Sphere, Volume};
+use super::{Aabb, Sphere, Volume};
 
 /// A balanced binary tree with one item in each leaf. Items are known by their place in the list it was built from.
 #[derive(Clone, Debug)]
@@ -149,31 +149,6 @@ impl<V: Volume> Tree<V> {
                 for child in [ours + 1, our_second as usize] {
                     self.descend(child, other, theirs + 1, visit);
                     self.descend(child, other, their_second as usize, visit);
-                }
-            }
-        }
-    }
-}
-
-impl Tree<Aabb> {
-    /// Visits the items that `ray` enters by the time `until`, nearer branches first. A visit may lower that time.
-    pub(crate) fn along(&self, ray: &Ray, until: &mut f64, mut visit: impl FnMut(usize, &mut f64)) {
-        if self.nodes.first().is_some_and(|root| ray.enters(&root.volume, *until).is_some()) {
-            self.along_below(0, ray, until, &mut visit);
-        }
-    }
-
-    fn along_below(&self, node: usize, ray: &Ray, until: &mut f64, visit: &mut impl FnMut(usize, &mut f64)) {
-        match self.nodes[node].content {
-            Content::Item(item) => visit(item as usize, until),
-            Content::Branch { second_child } => {
-                let entry =
-                    |child: usize| (ray.enters(&self.nodes[child].volume, *until).unwrap_or(f64::INFINITY), child);
-                let (first, second) = (entry(node + 1), entry(second_child as usize));
-                for (time, child) in if first.0 <= second.0 { [first, second] } else { [second, first] } {
-                    if time <= *until {
-                        self.along_below(child, ray, until, visit);
-                    }
                 }
             }
         }

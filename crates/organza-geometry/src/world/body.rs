@@ -47,23 +47,26 @@ impl World {
     ///
     /// A sphere that overlaps a surface is moved out: see [`Body::moved_out`].
     pub fn place(&self, center: [f64; 3], radius: f64, room: Option<&str>) -> Result<Body, WorldError> {
-        let (start, least) = (points("a sphere", &[center], self.tolerance)?[0], self.tolerance.least_length());
-        require(positive("a sphere's radius", radius)? >= least, || {
-            format!("a sphere's radius of {radius} is below {least:.1e}; give the world a smaller tolerance")
-        })?;
-        let wanted = Body { center: start, radius, room: self.room_of_start(start, room)?, moved_out: None };
+        let wanted = self.put_back(center, radius, room)?;
+        self.check_clear_of_portals(&wanted)?;
         let body =
             self.pushed_out(wanted).or_else(|| self.escaped(wanted)).ok_or(WorldError::NoSpace { center, radius })?;
-        let shift = body.center - start;
+        let shift = body.center - wanted.center;
         Ok(Body { moved_out: (shift.length() > self.tolerance.0).then_some(shift.into()), ..body })
     }
 
     /// Puts a sphere back exactly where an earlier one in the same world was, as when a stored run goes on.
     pub fn put_back(&self, center: [f64; 3], radius: f64, room: Option<&str>) -> Result<Body, WorldError> {
-        let center = points("a sphere", &[center], self.tolerance)?[0];
-        let room = room.and_then(|room| self.room_numbers.get(room)).copied();
-        let body = Body { center, radius: positive("a sphere's radius", radius)?, room, moved_out: None };
-        self.check_owns(&body).map(|()| body)
+        let (center, least) = (points("a sphere", &[center], self.tolerance)?[0], self.tolerance.least_length());
+        require(positive("a sphere's radius", radius)? >= least, || {
+            format!("a sphere's radius of {radius} is below {least:.1e}; give the world a smaller tolerance")
+        })?;
+        require(room.is_some() || self.rooms.is_empty(), || "a sphere in a world of rooms must name its room".into())?;
+        let number = |name: &str| {
+            let unknown = || WorldError::UnknownRoom { user: "a sphere".into(), room: name.into() };
+            self.room_numbers.get(name).copied().ok_or_else(unknown)
+        };
+        Ok(Body { center, radius, room: room.map(number).transpose()?, moved_out: None })
     }
 
     /// The name of the room that `body` is in.
@@ -76,25 +79,18 @@ impl World {
         require(has_room, || "the sphere was placed in another world; place it in this one".into())
     }
 
-    fn room_of_start(&self, center: DVec3, name: Option<&str>) -> Result<Option<usize>, WorldError> {
-        let Some(name) = name else {
-            return require(self.rooms.is_empty(), || "a sphere in a world of rooms must name its room".into())
-                .map(|()| None);
-        };
-        let unknown = || WorldError::UnknownRoom { user: "a sphere".into(), room: name.into() };
-        let room = *self.room_numbers.get(name).ok_or_else(unknown)?;
-        let mut doubt = Ok(Some(room));
-        self.rooms[room].portals_reached(
-            &Path::straight(center, DVec3::ZERO).bound(self.tolerance.0, 0.0),
-            0.0,
-            |portal| {
-                let portal = &self.portals[portal];
-                if portal.is_within(self.tolerance.0, center) {
-                    let reason = format!("a sphere's centre lies in portal `{}`; move it into `{name}`", portal.name);
-                    doubt = Err(WorldError::Invalid(reason));
-                }
-            },
-        );
+    /// A centre that lies in a portal could be in either room.
+    fn check_clear_of_portals(&self, &Body { center, room, .. }: &Body) -> Result<(), WorldError> {
+        let Some(room) = room.map(|room| &self.rooms[room]) else { return Ok(()) };
+        let mut doubt = Ok(());
+        room.exits_reached(&Path::straight(center, DVec3::ZERO).bound(self.tolerance.0, 0.0), 0.0, |exit| {
+            let portal = &self.portals[exit.portal];
+            if portal.is_within(self.tolerance.0, center) {
+                let reason =
+                    format!("a sphere's centre lies in portal `{}`; move it into `{}`", portal.name, room.name);
+                doubt = Err(WorldError::Invalid(reason));
+            }
+        });
         doubt
     }
 

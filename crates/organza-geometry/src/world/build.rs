@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::error::{positive, require};
-use super::rooms::{Portal, Room};
+use super::rooms::{Exit, Portal, Room};
 use super::surface::{pieces, points};
 use super::tolerance::Tolerance;
 use super::{Surface, World, WorldError};
@@ -76,41 +76,59 @@ impl WorldBuilder {
             });
             contents[room].1.extend(obstacles);
         }
-        let mut portals = Vec::new();
+        let mut portals: Vec<Portal> = Vec::new();
         for opening in self.openings {
-            let portal = opening.into_portal(&room_numbers, tolerance)?;
-            portal.rooms.iter().for_each(|&room| contents[room].2.push(portals.len()));
+            let [first, second] = opening.rooms(&room_numbers)?;
+            let twins = contents[first].2.iter().filter(|exit: &&Exit| exit.beyond == second);
+            let portal = opening.into_portal(twins.map(|exit| &portals[exit.portal]), tolerance)?;
+            for (room, beyond) in [(first, second), (second, first)] {
+                contents[room].2.push(Exit { portal: portals.len(), beyond, bounds: portal.bounds });
+            }
             portals.push(portal);
         }
-        let rooms =
-            contents.into_iter().map(|(name, obstacles, own)| Room::new(name, obstacles, own, &portals)).collect();
-        Ok(World { common: Room::new(String::new(), common, Vec::new(), &[]), rooms, room_numbers, portals, tolerance })
+        let rooms = contents.into_iter().map(|(name, obstacles, exits)| Room::new(name, obstacles, &exits)).collect();
+        Ok(World { common: Room::new(String::new(), common, &[]), rooms, room_numbers, portals, tolerance })
     }
 }
 
 impl Opening {
-    fn into_portal(self, room_numbers: &HashMap<String, usize>, tolerance: Tolerance) -> Result<Portal, WorldError> {
-        let owner = format!("portal `{}`", self.name);
+    fn owner(&self) -> String {
+        format!("portal `{}`", self.name)
+    }
+
+    fn rooms(&self, room_numbers: &HashMap<String, usize>) -> Result<[usize; 2], WorldError> {
         let number = |room: &String| {
-            room_numbers
-                .get(room)
-                .copied()
-                .ok_or_else(|| WorldError::UnknownRoom { user: owner.clone(), room: room.clone() })
+            let unknown = || WorldError::UnknownRoom { user: self.owner(), room: room.clone() };
+            room_numbers.get(room).copied().ok_or_else(unknown)
         };
         let rooms = [number(&self.rooms[0])?, number(&self.rooms[1])?];
-        require(rooms[0] != rooms[1], || format!("{owner} must join two rooms, not `{}` to itself", self.rooms[0]))?;
+        let complaint = || format!("{} must join two rooms, not `{}` to itself", self.owner(), self.rooms[0]);
+        require(rooms[0] != rooms[1], complaint).map(|()| rooms)
+    }
 
+    /// `twins` are the earlier portals between the same two rooms.
+    fn into_portal<'p>(
+        self,
+        twins: impl Iterator<Item = &'p Portal>,
+        tolerance: Tolerance,
+    ) -> Result<Portal, WorldError> {
+        let owner = self.owner();
         let outline = points(&owner, &self.outline, tolerance)?;
         let point = outline.first().copied().unwrap_or_default();
         let area: DVec3 = outline.windows(2).map(|side| (side[0] - point).cross(side[1] - point)).sum();
         let normal = area.normalize_or_zero();
         require(normal != DVec3::ZERO, || format!("{owner} has no area; its outline must go round the opening"))?;
-        let height = |corner: &DVec3| normal.dot(*corner - point);
-        let is_flat = outline.iter().all(|corner| height(corner).abs() <= FLATNESS * area.length().sqrt());
-        require(is_flat, || format!("{owner} is not flat; split it into flat portals"))?;
+        let holds_outline = |&(point, normal): &(DVec3, DVec3)| {
+            outline.iter().all(|corner| normal.dot(*corner - point).abs() <= FLATNESS * area.length().sqrt())
+        };
+        // Twins in one plane share it to the bit. Otherwise a sphere could cross one now and the other later, which
+        // would take it back to the room that it came from.
+        let mut planes = twins.map(|twin| (twin.point, twin.normal)).chain([(point, normal)]);
+        let bent = || WorldError::Invalid(format!("{owner} is not flat; split it into flat portals"));
+        let (point, normal) = planes.find(holds_outline).ok_or_else(bent)?;
 
-        let flat: Vec<_> = outline.iter().map(|corner| *corner - normal * height(corner)).collect();
+        let flat: Vec<_> = outline.iter().map(|corner| *corner - normal * normal.dot(*corner - point)).collect();
         let pieces = pieces(&owner, &flat, tolerance)?;
-        Ok(Portal { name: self.name, rooms, point, normal, pieces, bounds: Aabb::around(flat) })
+        Ok(Portal { name: self.name, point, normal, pieces, bounds: Aabb::around(flat) })
     }
 }

@@ -6,22 +6,27 @@ use super::obstacle::Obstacle;
 use super::path::{Path, landing_time};
 use super::shape::Shape;
 use super::{Body, World};
-use crate::bounds::{Aabb, Ray, Tree};
+use crate::bounds::{Aabb, PackedTree, Ray};
 
 #[derive(Clone, Debug)]
 pub struct Room {
     pub name: String,
-    bounded: Vec<Obstacle>,
-    tree: Tree<Aabb>,
+    bounded: PackedTree<Obstacle>,
     endless: Vec<Obstacle>,
-    portals: Vec<usize>,
-    portal_tree: Tree<Aabb>,
+    exits: PackedTree<Exit>,
+}
+
+/// What a search needs of a portal, kept with the room that it leads out of.
+#[derive(Clone, Copy, Debug)]
+pub struct Exit {
+    pub portal: usize,
+    pub beyond: usize,
+    pub bounds: Aabb,
 }
 
 #[derive(Clone, Debug)]
 pub struct Portal {
     pub name: String,
-    pub rooms: [usize; 2],
     pub point: DVec3,
     pub normal: DVec3,
     pub pieces: Vec<Shape>,
@@ -29,29 +34,28 @@ pub struct Portal {
 }
 
 impl Room {
-    /// `portals` are the room's own, as indices into `all_portals`.
-    pub fn new(name: String, obstacles: Vec<Obstacle>, portals: Vec<usize>, all_portals: &[Portal]) -> Self {
-        let boxes: Vec<_> = obstacles.iter().filter_map(|obstacle| obstacle.shape.bounds()).collect();
-        let (bounded, endless) = obstacles.into_iter().partition(|obstacle| obstacle.shape.bounds().is_some());
-        let portal_boxes: Vec<_> = portals.iter().map(|&portal| all_portals[portal].bounds).collect();
-        Self { name, bounded, tree: Tree::new(&boxes), endless, portals, portal_tree: Tree::new(&portal_boxes) }
+    pub fn new(name: String, obstacles: Vec<Obstacle>, exits: &[Exit]) -> Self {
+        let bounded: Vec<_> = obstacles.iter().filter_map(|&each| Some((each.shape.bounds()?, each))).collect();
+        let endless = obstacles.iter().copied().filter(|obstacle| obstacle.shape.bounds().is_none()).collect();
+        let exits: Vec<_> = exits.iter().map(|&exit| (exit.bounds, exit)).collect();
+        Self { name, bounded: PackedTree::new(&bounded), endless, exits: PackedTree::new(&exits) }
     }
 
     fn search<'w>(&'w self, bound: &Ray, until: &mut f64, visit: &mut impl FnMut(&'w Obstacle, &mut f64)) {
         self.endless.iter().for_each(|obstacle| visit(obstacle, until));
-        self.tree.along(bound, until, |item, until| visit(&self.bounded[item], until));
+        self.bounded.along(bound, until, visit);
     }
 
-    pub fn portals_reached(&self, bound: &Ray, mut until: f64, mut visit: impl FnMut(usize)) {
-        self.portal_tree.along(bound, &mut until, |item, _| visit(self.portals[item]));
+    pub fn exits_reached(&self, bound: &Ray, mut until: f64, mut visit: impl FnMut(&Exit)) {
+        self.exits.along(bound, &mut until, &mut |exit, until| {
+            if bound.enters(&exit.bounds, *until) {
+                visit(exit);
+            }
+        });
     }
 }
 
 impl Portal {
-    fn beyond(&self, room: usize) -> usize {
-        self.rooms[usize::from(self.rooms[0] == room)]
-    }
-
     pub fn is_within(&self, distance: f64, of: DVec3) -> bool {
         self.pieces.iter().any(|piece| piece.separation(of).distance <= distance)
     }
@@ -72,7 +76,7 @@ impl Portal {
 }
 
 impl World {
-    /// Visits the obstacles whose boxes `bound` enters by the time `until`, which a visit may lower. It looks in
+    /// Visits at least the obstacles whose boxes `bound` enters by the time `until`, which a visit may lower. It looks in
     /// `room`, and in those that the bound reaches from there through portals.
     pub(super) fn search<'w>(
         &'w self,
@@ -85,8 +89,7 @@ impl World {
         let (mut next, mut reached, mut searched) = (room, Vec::new(), 0);
         while let Some(current) = next {
             self.rooms[current].search(bound, &mut until, &mut visit);
-            self.rooms[current].portals_reached(bound, until, |portal| {
-                let beyond = self.portals[portal].beyond(current);
+            self.rooms[current].exits_reached(bound, until, |&Exit { beyond, .. }| {
                 if Some(beyond) != room && !reached.contains(&beyond) {
                     reached.push(beyond);
                 }
@@ -104,12 +107,12 @@ impl World {
         let mut passed: Vec<Passing> = Vec::new();
         loop {
             let mut next: Option<Passing> = None;
-            self.rooms[*room].portals_reached(&bound, duration, |number| {
+            self.rooms[*room].exits_reached(&bound, duration, |&Exit { portal: number, beyond, .. }| {
                 let portal = &self.portals[number];
                 for (turn, time) in portal.crossing_times(path, duration).enumerate() {
                     // Where two portals between the same rooms adjoin, their seam is one way through and not two.
                     let follows = |last: &Passing| {
-                        let is_twin = last.portal != number && last.from == portal.beyond(*room);
+                        let is_twin = last.portal != number && last.from == beyond;
                         time >= last.time + if is_twin { instant } else { -instant }
                     };
                     if next.is_none_or(|next| time < next.time)
@@ -117,12 +120,12 @@ impl World {
                         && !passed.iter().any(|old| (old.portal, old.turn) == (number, turn))
                         && portal.is_within(2.0 * self.tolerance.0, path.at(time))
                     {
-                        next = Some(Passing { time, portal: number, turn, from: *room });
+                        next = Some(Passing { time, portal: number, turn, from: *room, to: beyond });
                     }
                 }
             });
             let Some(next) = next else { return };
-            *room = self.portals[next.portal].beyond(*room);
+            *room = next.to;
             passed.push(next);
         }
     }
@@ -135,4 +138,5 @@ struct Passing {
     /// Which of the path's crossings of that portal's plane it is.
     turn: usize,
     from: usize,
+    to: usize,
 }

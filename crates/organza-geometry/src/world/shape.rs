@@ -121,7 +121,8 @@ impl Triangle {
         let at_rim = |side: [DVec3; 2]| {
             time_at_side(side, center, velocity, radius).min(time_within(center - side[0], velocity, radius))
         };
-        self.sides().into_iter().map(at_rim).fold(f64::INFINITY, f64::min)
+        // Rounding must not put it before the plane, or the first hit would depend on the order of the search.
+        self.sides().into_iter().map(at_rim).fold(f64::INFINITY, f64::min).max(at_plane)
     }
 }
 

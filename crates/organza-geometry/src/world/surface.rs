@@ -64,6 +64,7 @@ impl Surface {
     }
 
     /// Lets spheres through a mesh or polygon from behind. From the front, its corners run counter-clockwise.
+    /// A face without area has no front, and so stops nothing.
     pub fn one_sided(self) -> Self {
         Self { is_one_sided: true, ..self }
     }
@@ -95,7 +96,8 @@ impl Surface {
             }
         };
         let obstacle = |shape| Obstacle { shape, friction, is_one_sided: self.is_one_sided, surface: number as u32 };
-        Ok(shapes.into_iter().map(obstacle).collect())
+        let is_line = |shape: &Shape| matches!(shape, Shape::Capsule { radius: 0.0, .. });
+        Ok(shapes.into_iter().filter(|shape| !(self.is_one_sided && is_line(shape))).map(obstacle).collect())
     }
 }
 

@@ -52,15 +52,18 @@ impl Walker {
     }
 
     /// Its motion, as numbers to store.
+    #[doc(hidden)]
     pub fn motion(&self) -> [f64; 7] {
         let ([a, b, c], [d, e, f]) = (self.pace.to_array(), self.drift.to_array());
         [a, b, c, d, e, f, self.footing.unwrap_or(-1.0)]
     }
 
     /// Takes up what [`Walker::motion`] gave.
+    #[doc(hidden)]
     pub fn with_motion(self, [a, b, c, d, e, f, footing]: [f64; 7]) -> Result<Self, WorldError> {
         let (pace, drift) = (vector("a walker's pace", [a, b, c])?, vector("a walker's drift", [d, e, f])?);
-        Ok(Self { pace, drift, footing: (footing >= 0.0).then_some(footing), ..self })
+        let footing = if footing < 0.0 { None } else { Some(not_negative("a walker's footing", footing)?) };
+        Ok(Self { pace, drift, footing, ..self })
     }
 
     /// Whether its last step ended on ground that is not too steep to climb.

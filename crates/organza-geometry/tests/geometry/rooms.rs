@@ -92,3 +92,22 @@ fn a_room_that_no_portal_leads_to_is_not_searched() {
     let body = world.place([0.0; 3], 0.1, Some("here")).unwrap();
     assert_eq!([9.0, -9.0].map(|x| world.sweep(&body, [x, 0.0, 0.0]).unwrap().unwrap().surface), [1, 2]);
 }
+
+#[test]
+fn a_doorway_with_a_portal_from_each_side_is_passed_once() {
+    let door = rectangle(0, [1.0, -1.0, -1.0], [1.0, 1.0, 1.0]);
+    // The second is wound the other way, and may be off by a file's rounding.
+    for offset in [0.0, 1e-7, -1e-7] {
+        let back = [3, 2, 1, 0].map(|corner| [1.0 + offset, door[corner][1], door[corner][2]]);
+        let floor = |room| Surface::plane([0.0, -1.0, 0.0], [0.0, 1.0, 0.0]).room(room);
+        let rooms = World::builder().surface(floor("hall")).surface(floor("den"));
+        let world = rooms.portal("in", ["hall", "den"], &door).portal("out", ["den", "hall"], &back).build().unwrap();
+        for moves in [1, 2, 8] {
+            let mut body = world.place([0.0; 3], 0.1, Some("hall")).unwrap();
+            for (way, room) in [(2.0, "den"), (-2.0, "hall")] {
+                (0..moves).for_each(|_| world.slide(&mut body, [way / f64::from(moves), 0.0, 0.0], 0.0).unwrap());
+                assert_eq!(world.room_of(&body), Some(room), "{offset} off, in {moves} moves");
+            }
+        }
+    }
+}

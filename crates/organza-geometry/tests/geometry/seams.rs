@@ -18,7 +18,8 @@ fn target(mesh: &Mesh, stitch: Stitch) -> DVec3 {
 #[test]
 fn stitches_are_read_and_keep_their_places() {
     let mesh = load("a.obj", format!("seam 1 2\nstitch 1 4 5 0.75\n{HALVES}")).unwrap();
-    assert_eq!((mesh.stitches(), mesh.warnings()), (&[Stitch { vertex: 1, edge: [4, 5], along: 0.75 }][..], &[][..]));
+    assert!(matches!(mesh.stitches(), [Stitch { vertex: 1, edge: [4, 5], along: 0.75, .. }]));
+    assert!(mesh.warnings().is_empty());
     for changed in [mesh.mend().mesh, mesh.subdivide(3).unwrap()] {
         assert_eq!(target(&changed, changed.stitches()[0]), DVec3::new(0.25, 1.0, 0.0));
     }

@@ -163,6 +163,18 @@ fn one_sided_faces_stop_only_what_comes_from_the_front() {
 }
 
 #[test]
+fn a_face_without_area_does_not_close_a_one_sided_mesh_from_behind() {
+    let points = [&rectangle(1, [-1.0, 0.0, -1.0], [1.0, 0.0, 1.0])[..], &[[0.0; 3]]].concat();
+    let mesh = Mesh::new(points, vec![[0, 1, 2], [0, 2, 4], [0, 4, 3], [4, 2, 3]]).unwrap();
+    let world = world([Surface::mesh(&mesh).one_sided()]);
+    let hits = [-1.0, 1.0].map(|y| {
+        let body = world.place([0.0, y, 0.0], 0.5, None).unwrap();
+        world.sweep(&body, [0.0, -2.0 * y, 0.0]).unwrap().map(|hit| hit.share)
+    });
+    assert_eq!(hits, [None, Some(0.25)]);
+}
+
+#[test]
 fn a_sphere_that_starts_in_a_wall_is_moved_out_and_says_so() {
     let face = |y: f64| rectangle(1, [-1.0, y, -1.0], [1.0, y, 1.0]);
     let cases = [
@@ -209,6 +221,10 @@ fn bad_input_is_refused_by_name() {
         (house.place([1.0; 3], 0.1, Some("attic")).err(), "`attic`"),
         (house.place([1.0; 3], 0.1, None).err(), "must name its room"),
         (house.place([0.0, 0.5, 0.5], 0.1, Some("den")).err(), "lies in portal `door`"),
+        (house.put_back([1.0; 3], 0.1, Some("attic")).err(), "`attic`"),
+        (world([floor()]).put_back([1.0; 3], 0.1, Some("attic")).err(), "`attic`"),
+        (house.put_back([1.0; 3], 1e-9, Some("den")).err(), "smaller tolerance"),
+        (Walker::new(body).with_motion([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, f64::INFINITY]).err(), "footing"),
         (house.sweep(&body, [f64::INFINITY; 3]).err(), "motion"),
         (world([floor()]).sweep(&body, [0.0; 3]).err(), "another world"),
         (Ball::new(body).with_restitution(1.5).err(), "restitution"),
