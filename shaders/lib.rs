@@ -46,6 +46,7 @@ pub const MODULES: &[Module] = modules![
     ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/precondition.wgsl"],
     ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/cg.wgsl"],
     ["solve/types.wgsl", "solve/group_sum.wgsl", "solve/control.wgsl"],
+    ["solve/types.wgsl", "solve/levels.wgsl"],
     ["respond/plan.wgsl"],
     ["broad/types.wgsl", "narrow/crossing.wgsl", "respond/mark_crossings.wgsl"],
     [

@@ -14,9 +14,14 @@
 // The usual box size is estimated from this many faces.
 const SIZE_SAMPLES = 512u;
 
+// As seen by one who moves with the cloth's drift. Things meet or not whoever watches, and cloth that falls or is
+// carried along as a whole then has small boxes.
 fn tube_box(tube: Tube) -> Box {
-    let reach = tube.radius + CONTACT_RANGE * tube.skin;
-    return Box(min(tube.tail, tube.head) - reach, 0u, max(tube.tail, tube.head) + reach);
+    let drift = vec3f(status.drift[0], status.drift[1], status.drift[2]);
+    let head = tube.head - drift;
+    let rounding = select(vec3f(0.0), 4.0 * ROUNDING * abs(head), drift != vec3f(0.0));
+    let reach = tube.radius + CONTACT_RANGE * tube.skin + rounding;
+    return Box(min(tube.tail, head) - reach, 0u, max(tube.tail, head) + reach);
 }
 
 // Never far below the size of its coordinates, so that cell numbers fit an i32.

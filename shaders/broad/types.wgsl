@@ -87,8 +87,12 @@ fn cell_of(box: FineBox, corner: u32) -> vec3i {
     return (box.low >> vec3u(FINE_BITS)) + vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
 }
 
+// Coordinates wrap. Each lap is shifted its own way, or sheets that lie side by side would all share their keys. The
+// shifts are multiples of 4, so the cells of two boxes that overlap never do.
 fn cell_key(cell: vec3i, level: u32, axis_bits: u32) -> u32 {
-    var v = bitcast<vec3u>(cell) & vec3u((1u << axis_bits) - 1u);
+    let lap = key_of(bitcast<vec3u>(cell >> vec3u(axis_bits)).xyzx);
+    let shift = (vec3u(lap) >> vec3u(4u, 12u, 20u)) << vec3u(2u);
+    var v = (bitcast<vec3u>(cell) + shift) & vec3u((1u << axis_bits) - 1u);
     v = (v | (v << vec3u(16u))) & vec3u(0x030000ffu);
     v = (v | (v << vec3u(8u))) & vec3u(0x0300f00fu);
     v = (v | (v << vec3u(4u))) & vec3u(0x030c30c3u);

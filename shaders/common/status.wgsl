@@ -25,6 +25,8 @@ struct Status {
     unrest: atomic<u32>,
     // The share of their margins that the tubes have.
     tube_width: f32,
+    // The mean course of the tubes, m.
+    drift: array<f32, 3>,
 
     // Sizes of the swept boxes, as bits of floats or sums of logarithms.
     smallest_free_box: atomic<u32>,

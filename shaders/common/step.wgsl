@@ -19,4 +19,6 @@ struct Step {
     // Nonzero while seams are being sewn, and the share of their gaps that is still open.
     sewing: u32,
     seam_opening: f32,
+    // How many the preconditioner has (solve/levels.wgsl).
+    coarse_levels: u32,
 }

@@ -86,6 +86,7 @@ fn apply_law(
     gaps: vec3f,
     carried: vec4f,
     friction: f32,
+    most: f32,
     same: bool,
 ) -> bool {
     let gap = gaps.x;
@@ -97,8 +98,14 @@ fn apply_law(
         rubbing = min(force_at_gap(skin, gaps.y), CONTACTS_A_VERTEX * skin.touch_stiffness * depth);
         pressing = max(rubbing, 0.5 * skin.touch_stiffness * depth);
     }
-    let stiffness = stiffness_under_force(skin, pressing, step.stiffest);
-    let pressure = pressing + stiffness * (gap_under_force(skin, pressing, gaps.z, step.duration) - gap);
+    pressing = min(pressing, most);
+    rubbing = min(rubbing, most);
+    var stiffness = stiffness_under_force(skin, pressing, step.stiffest);
+    var pressure = pressing + stiffness * (gap_under_force(skin, pressing, gaps.z, step.duration) - gap);
+    if pressure > most {
+        stiffness *= most / pressure;
+        pressure = most;
+    }
     let normal = (*contact).normal;
     let slip = (*contact).moved - normal * dot(normal, (*contact).moved);
     let held = carried.xyz - normal * dot(normal, carried.xyz);
@@ -193,7 +200,13 @@ fn make_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let leverage = dot(abs(contact.weights), sign(masses));
     let same = earlier != NONE && dot(earlier_contacts[earlier].normal, contact.normal) > UNTURNED;
     let carried = carried_force(earlier, shifts);
-    let acts = leverage > LEAST_LEVERAGE && !exempt && apply_law(&contact, skin, gaps, carried, friction, same);
+    let yields = step.continuous != 0u && (contact.flags & CONTACT_TOUCHING) != 0u;
+    let most = select(1e30, yielding_force(thickness, mass), yields);
+    // Nor may a sphere or capsule that has swallowed some cloth carry it off.
+    let approach = -dot(contact.normal, shifts * (contact.weights * (1.0 - sign(masses))));
+    let swallows = yields && core > 0.0 && approach > RELEASE_SPEED * step.duration;
+    let repels = leverage > LEAST_LEVERAGE && !exempt && !swallows;
+    let acts = repels && apply_law(&contact, skin, gaps, carried, friction, most, same);
     if acts {
         let pressure = max(vec2f(dot(contact.force, contact.normal)), contact.rocking);
         contact.rocking = pressure * rocking_per_force(end, edges, core);

@@ -59,6 +59,12 @@ fn stiffness_under_force(skin: Skin, force: f32, stretch_stiffness: f32) -> f32 
     return min(skin.touch_stiffness + force / skin.softness, most);
 }
 
+// The most that a pair pushes with once it has been forced into touch, N. It may well have nowhere to go, and its
+// carried force would then grow for ever.
+fn yielding_force(thickness: f32, mass: f32) -> f32 {
+    return force_at_gap(skin_of(thickness, mass, LONGEST_DURATION), 0.0);
+}
+
 // Coulomb friction. Returns the force, then a stiffness that is never below the true one.
 fn friction_force(limit: f32, carried: vec3f, slip: vec3f, duration: f32, normal_stiffness: f32) -> vec4f {
     let stiffness = min(limit / (SLIP_SPEED * duration), STIFFEST_IMPACT * normal_stiffness);

@@ -1,4 +1,4 @@
-// Preconditioned conjugate gradients in the form of Chronopoulos and Gear, which sums once an iteration:
+// Preconditioned conjugate gradients, arranged after Chronopoulos and Gear to sum once an iteration:
 // `press_contacts`, `multiply`, `choose_step` (control.wgsl), `descend`.
 
 @group(0) @binding(0) var<uniform> launch: Launch;
@@ -16,7 +16,9 @@
 @group(0) @binding(11) var<storage, read_write> aggregates: array<Aggregate>;
 
 const ERROR = 3u;
-const CURVATURE = 4u;
+const LOCAL_ERROR = 4u;
+const OVERLAP = 5u;
+const CURVATURE = 6u;
 
 // Writes each contact's resistance to the guesses, for each of its vertices.
 @compute @workgroup_size(GROUP_SIZE)
@@ -74,7 +76,14 @@ fn multiply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
     let image = row_times_guesses(vertex, own);
     unknowns[vertex].image = image;
     offer_vector(lane, 0u, image);
-    offer(lane, ERROR, dot(own, unknowns[vertex].residual));
+    let residual = unknowns[vertex].residual;
+    var local = own;
+    if step.coarse_levels != 0u {
+        local = symmetric_times(unknowns[vertex].inverse, residual);
+    }
+    offer(lane, ERROR, dot(own, residual));
+    offer(lane, LOCAL_ERROR, dot(local, residual));
+    offer(lane, OVERLAP, dot(own, unknowns[vertex].search_image));
     offer(lane, CURVATURE, dot(own, image));
     workgroupBarrier();
     if lane <= CURVATURE {
@@ -82,6 +91,10 @@ fn multiply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
         if lane == ERROR {
             aggregates[aggregate].error = total;
             aggregates[aggregate].residual = aggregates[aggregate].next_residual;
+        } else if lane == LOCAL_ERROR {
+            aggregates[aggregate].local_error = total;
+        } else if lane == OVERLAP {
+            aggregates[aggregate].overlap = total;
         } else if lane == CURVATURE {
             aggregates[aggregate].curvature = total;
             aggregates[aggregate].search_image = aggregates[aggregate].next_search_image;
@@ -99,7 +112,8 @@ fn descend(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     if aggregate * GROUP_SIZE >= launch.length {
         return;
     }
-    let coarse_image = aggregates[aggregate].image + iteration.beta * aggregates[aggregate].search_image;
+    let image = aggregates[aggregate].image;
+    let coarse_image = vec3f(image[0], image[1], image[2]) + iteration.beta * aggregates[aggregate].search_image;
     let coarse_residual = aggregates[aggregate].residual - iteration.alpha * coarse_image;
     if lane == 0u {
         aggregates[aggregate].next_search_image = coarse_image;

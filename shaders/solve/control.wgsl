@@ -12,9 +12,9 @@
 @group(0) @binding(9) var<storage, read_write> guesses: array<vec3f>;
 @group(0) @binding(10) var<storage, read> aggregate_pieces: array<u32>;
 
-// Two errors are watched, both as velocities over the tolerance. The preconditioned residual sees local errors well,
-// but underrates smooth ones in stiff cloth, which would then move as if in honey. The force left over on whole
-// aggregates, over their inertia alone, never underrates those.
+// Two errors are watched, both as velocities over the tolerance. The vertices' and aggregates' blocks see local errors
+// well, but underrate smooth ones in stiff cloth, which would then move as if in honey. Coarse levels see those too.
+// Without any, the smooth error is the force left over on whole aggregates over their inertia alone, which overrates it.
 
 // The worst aggregate may be this much further off than the cloth as a whole.
 const LOCAL_ALLOWANCE = 6.0f;
@@ -22,40 +22,56 @@ const LOCAL_ALLOWANCE = 6.0f;
 const LEAST_PROGRESS = vec2f(0.15, 0.25);
 // Below this there is little but rounding left.
 const NEGLIGIBLE = vec2f(0.01, 0.3);
-// The imbalance that may be left: this, and a share of the error that Newton's method has yet to remove.
-const IMBALANCE_ALLOWED = 3.0f;
-const IMBALANCE_PER_ERROR = 0.5f;
+// The smooth error that may be left: this, and a share of the error that Newton's method has yet to remove.
+const SMOOTH_ALLOWED = 3.0f;
+const SMOOTH_PER_ERROR = 0.5f;
+// Those bounds suit the measure that overrates, so the coarse levels' counts this many times, and must fall further.
+const LEVELS_CAUTION = 10.0f;
+const LEVELS_PROGRESS = 0.1f;
 // The first few iterations only mend what is local, and cost less than another linearisation would.
 const LEAST_ITERATIONS = 8u;
 
 struct Totals {
-    // Residual · preconditioned residual.
+    // The preconditioned residual, times the residual, its own image, and the last search direction's image.
     energy: f32,
     curvature: f32,
-    // The error, then the imbalance.
+    overlap: f32,
+    // Local, then smooth.
     errors: vec2f,
 }
 
 // Valid in the first thread only.
 fn add_up_aggregates(lane: u32) -> Totals {
-    var sums = vec4f(0.0);
+    var products = vec3f(0.0);
+    var measures = vec3f(0.0);
     var worst = 0.0;
     for (var i = lane; i < arrayLength(&aggregates); i += GROUP_SIZE) {
         let inertia = max(aggregates[i].inertia, TINY);
         let residual = aggregates[i].residual;
-        sums += vec4f(aggregates[i].error, aggregates[i].curvature, inertia, dot(residual, residual) / inertia);
-        worst = max(worst, aggregates[i].error / inertia);
+        products += vec3f(aggregates[i].error, aggregates[i].curvature, aggregates[i].overlap);
+        measures += vec3f(aggregates[i].local_error, dot(residual, residual) / inertia, inertia);
+        worst = max(worst, aggregates[i].local_error / inertia);
     }
-    offer_vector(lane, 0u, sums.xyz);
-    offer(lane, 3u, sums.w);
-    offer(lane, 4u, worst);
-    share_totals(lane, 4u);
+    offer_vector(lane, 0u, products);
+    offer_vector(lane, 3u, measures);
+    offer(lane, 6u, worst);
+    share_totals(lane, 6u);
     if lane != 0u {
         return Totals();
     }
-    let local = largest_of(4u) / (LOCAL_ALLOWANCE * LOCAL_ALLOWANCE);
-    let squared_shifts = max(vec2f(totals[0], totals[3]) / totals[2], vec2f(local, 0.0));
-    return Totals(totals[0], totals[1], sqrt(squared_shifts) / (step.tolerance * step.duration));
+    products = total_vector(0u);
+    measures = total_vector(3u);
+    let smooth_error = select(measures.y, LEVELS_CAUTION * LEVELS_CAUTION * products.x, step.coarse_levels != 0u);
+    let local = largest_of(6u) / (LOCAL_ALLOWANCE * LOCAL_ALLOWANCE);
+    let squared_shifts = max(vec2f(measures.x, smooth_error) / measures.z, vec2f(local, 0.0));
+    return Totals(products.x, products.y, products.z, sqrt(squared_shifts) / (step.tolerance * step.duration));
+}
+
+// What a Newton step must bring its errors down to.
+fn goals_from(errors: vec2f) -> vec2f {
+    let progress = vec2f(LEAST_PROGRESS.x, select(LEAST_PROGRESS.y, LEVELS_PROGRESS, step.coarse_levels != 0u));
+    let allowed = vec2f(status.error, SMOOTH_ALLOWED + SMOOTH_PER_ERROR * status.error);
+    return max(min(progress * errors, allowed), NEGLIGIBLE);
 }
 
 fn plan_iteration(running: bool) {
@@ -65,7 +81,7 @@ fn plan_iteration(running: bool) {
     planned[OVER_CG_CONTACTS].launch = launch_over(select(0u, contacts, running), GROUP_SIZE);
 }
 
-// Reports the error of the present shifts, and sets the goals of a Newton step from them.
+// Reports the error of the present shifts, and opens the iteration.
 @compute @workgroup_size(GROUP_SIZE)
 fn measure_error(@builtin(local_invocation_index) lane: u32) {
     let now = add_up_aggregates(lane);
@@ -74,24 +90,28 @@ fn measure_error(@builtin(local_invocation_index) lane: u32) {
         if !finite {
             atomicOr(&status.faults, FAULT_NOT_FINITE);
         }
-        let error = now.errors.x;
-        status.error = error;
+        status.error = now.errors.x;
         atomicStore(&status.overstretch, 0u);
-        let goals = min(LEAST_PROGRESS * now.errors, vec2f(error, IMBALANCE_ALLOWED + IMBALANCE_PER_ERROR * error));
-        iteration = Iteration(max(goals, NEGLIGIBLE), 0.0, 0.0, 0.0, 0u, 0u);
+        iteration = Iteration();
         plan_iteration(finite);
     }
 }
 
+// The direction is made conjugate to the last one by measuring their overlap (Notay 2000). Inferring that from the
+// residuals, as is usual, lets rounding build up until a long solve diverges.
 @compute @workgroup_size(GROUP_SIZE)
 fn choose_step(@builtin(local_invocation_index) lane: u32) {
     let now = add_up_aggregates(lane);
     if lane != 0u || iteration.running == 0u {
         return;
     }
-    let first = iteration.count == 0u;
-    let beta = select(now.energy / max(iteration.energy, TINY), 0.0, first);
-    let curvature = now.curvature - select(beta * now.energy / max(iteration.alpha, TINY), 0.0, first);
+    var beta = 0.0;
+    if iteration.count == 0u {
+        iteration.goals = goals_from(now.errors);
+    } else {
+        beta = -now.overlap / iteration.curvature;
+    }
+    let curvature = now.curvature + beta * now.overlap;
     let left = now.errors / iteration.goals;
     status.unsolved = max(left.x, left.y);
     let unfinished = status.unsolved > 1.0 || (iteration.count < LEAST_ITERATIONS && now.errors.x > 1.0);
@@ -100,7 +120,7 @@ fn choose_step(@builtin(local_invocation_index) lane: u32) {
     if running {
         iteration.alpha = now.energy / curvature;
         iteration.beta = beta;
-        iteration.energy = now.energy;
+        iteration.curvature = curvature;
         iteration.count += 1u;
         status.cg_iterations += 1u;
     }

@@ -18,6 +18,8 @@ const HORIZON_MARGINS = 8.0f;
 const HORIZON_SUBSTEPS = 8.0f;
 // While Newton steps move vertices by more margins than this, no list lasts, and the tightest is the cheapest.
 const RESTLESS = 2.0f;
+// The cloth's mean motion is estimated from this many vertices.
+const DRIFT_SAMPLES = 64u;
 
 // Gravity is in the first guess only where cloth is in free fall. With it everywhere a loose solve leaves cloth limp,
 // and with it nowhere, slow to fall. Repeating any other acceleration would feed the solve's errors back as energy.
@@ -41,6 +43,7 @@ fn predict(@builtin(global_invocation_id) thread: vec3u) {
         status.solved = 0u;
         status.cg_iterations = 0u;
         status.rebuilds = 0u;
+        status.face_pair_demand = 0u;
         atomicStore(&status.zones, 0u);
     }
     vertices[index].crossed = 0u;
@@ -100,6 +103,16 @@ fn place_ends(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
+// Colliders do not count: long boxes cost little where they cannot pair with each other.
+fn mean_shift() -> vec3f {
+    var total = vec4f(0.0);
+    for (var sample = 0u; sample < DRIFT_SAMPLES; sample++) {
+        let vertex = (2u * sample + 1u) * step.cloth_vertices / (2u * DRIFT_SAMPLES);
+        total += vec4f(vertices[vertex].shift, 1.0) * sign(vertices[vertex].mass);
+    }
+    return total.xyz / max(total.w, 1.0);
+}
+
 // Lays each tube along the present motion, continued for as many substeps as keeps the boxes small.
 @compute @workgroup_size(GROUP_SIZE)
 fn lay_tubes(@builtin(global_invocation_id) thread: vec3u) {
@@ -116,6 +129,8 @@ fn lay_tubes(@builtin(global_invocation_id) thread: vec3u) {
         status.tube_width = width;
         status.tube_age = 0.0;
         status.tube_span = horizon * step.duration;
+        let drift = horizon * mean_shift();
+        status.drift = array(drift.x, drift.y, drift.z);
     }
     let vertex = vertices[index];
     let head = vertex.start + horizon * (vertex.end - vertex.start);

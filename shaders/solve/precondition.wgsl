@@ -1,16 +1,17 @@
-// Adds the contacts to each vertex's load, inverts the preconditioner's two levels and starts the iteration.
+// Adds the contacts to each vertex's load, inverts the vertices' and aggregates' blocks and starts the iteration.
 
 @group(0) @binding(0) var<uniform> launch: Launch;
 @group(0) @binding(1) var<storage, read_write> status: Status;
-@group(0) @binding(2) var<storage, read> loads: array<Load>;
+@group(0) @binding(2) var<storage, read_write> loads: array<Load>;
 @group(0) @binding(3) var<storage, read> spans: array<Span>;
 @group(0) @binding(4) var<storage, read> links: array<Link>;
 @group(0) @binding(5) var<storage, read> contacts: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> unknowns: array<Unknown>;
 @group(0) @binding(7) var<storage, read_write> aggregates: array<Aggregate>;
 @group(0) @binding(8) var<storage, read> aggregate_pieces: array<u32>;
+@group(0) @binding(9) var<uniform> step: Step;
 
-// At full weight the steps between neighbouring aggregates cost more iterations than the coarse level saves.
+// At full weight the steps between neighbouring aggregates cost more iterations than moving them saves.
 const COARSE_WEIGHT = 0.4f;
 
 const RESIDUAL = 0u;
@@ -22,9 +23,11 @@ const ANCHORAGE = 11u;
 const COUPLING = 17u;
 const SUPPORTS = 18u;
 
-// Adds to `coupling` and `supports` as `Aggregate` describes them.
+// Adds to `coupling` and `supports` as `Aggregate` describes them. To the coarse levels, which move one layer at a
+// time, every contact is an anchor.
 fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>, supports: ptr<function, f32>) -> Load {
     var load = loads[vertex];
+    var held = load.anchorage;
     for (var i = span.first; i < span.first + span.count; i++) {
         let link = links[i];
         let contact = contacts[link.corner / 4u];
@@ -39,12 +42,17 @@ fn with_contacts(vertex: u32, span: Span, coupling: ptr<function, f32>, supports
         load.aggregate_stiffness = plus_scaled(load.aggregate_stiffness, block, link.weight * link.aggregate_weight);
         let both_free = contact.arrivals.x != NONE && contact.arrivals.w != NONE;
         load.anchorage = plus_scaled(load.anchorage, block, select(abs(link.weight), 0.0, both_free));
+        held = plus_scaled(held, block, abs(link.weight));
         *supports += f32(!both_free);
         let ends = pair_vertices(contact.pair).xw / GROUP_SIZE;
         if both_free && aggregate_pieces[ends.x] != aggregate_pieces[ends.y] {
             // Twice over, since the other piece corrects itself at the same time.
             *coupling += 2.0 * abs(link.weight) * max(stiffness, grip);
         }
+    }
+    if step.coarse_levels != 0u && span.count != 0u {
+        loads[vertex].anchorage = held;
+        loads[vertex].stiffness = load.stiffness;
     }
     if loops_were_cut(span.count >> 31u) {
         atomicOr(&status.faults, FAULT_LOOP_CUT_SHORT);
@@ -86,8 +94,8 @@ fn gather_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         );
         let error = totals[ERROR] + dot(residual, symmetric_times(coarse, residual));
         aggregates[aggregate] = Aggregate(
-            residual, error, none, 0.0, none, totals[INERTIA],
-            residual, totals[COUPLING], none, totals[SUPPORTS], coarse,
+            residual, error, none, 0.0, array<f32, 3>(), totals[INERTIA],
+            residual, totals[COUPLING], none, totals[SUPPORTS], error, 0.0, coarse,
             Symmetric(total_vector(ANCHORAGE), total_vector(ANCHORAGE + 3u)),
         );
     }

@@ -89,7 +89,7 @@ struct Unknown {
     inverse: Symmetric,
 }
 
-// A workgroup's vertices, which lie close together. They also move as one in the preconditioner's coarse level.
+// A workgroup's vertices, which lie close together. They also move as one in the preconditioner.
 struct Aggregate {
     residual: vec3f,
     // Residual · preconditioned residual: twice the estimated energy of the error, J.
@@ -97,7 +97,8 @@ struct Aggregate {
     search_image: vec3f,
     // Preconditioned residual · its image.
     curvature: f32,
-    image: vec3f,
+    // Three threads write it at once, and writing one component of a vector may write them all.
+    image: array<f32, 3>,
     inertia: f32,
     // Written while the rest of the workgroup still reads the present values.
     next_residual: vec3f,
@@ -106,6 +107,10 @@ struct Aggregate {
     next_search_image: vec3f,
     // The number of its links to colliders and pins.
     supports: f32,
+    // The error as the preconditioner sees it without its coarse levels.
+    local_error: f32,
+    // Preconditioned residual · the image of the last search direction.
+    overlap: f32,
     inverse: Symmetric,
     anchorage: Symmetric,
 }
@@ -122,13 +127,13 @@ struct Piece {
 }
 
 struct Iteration {
-    // The error and the imbalance at which to stop, over the tolerance.
+    // The local and the smooth error at which to stop, over the tolerance.
     goals: vec2f,
     // Step length and the share of the last direction.
     alpha: f32,
     beta: f32,
-    // The last residual · preconditioned residual.
-    energy: f32,
+    // The last search direction · its image.
+    curvature: f32,
     running: u32,
     count: u32,
 }

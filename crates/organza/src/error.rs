@@ -38,6 +38,12 @@ pub enum Error {
     },
 }
 
+impl From<organza_geometry::MeshError> for Error {
+    fn from(error: organza_geometry::MeshError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
 impl Error {
     /// Whether the input or the call is at fault (exit status 2), rather than the run (exit status 1).
     pub fn is_bad_input(&self) -> bool {

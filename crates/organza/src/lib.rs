@@ -1,6 +1,7 @@
 //! A GPU cloth simulator in which nothing ever crosses.
 //!
 //! Build a [`Scene`] or load one, put it on a [`Gpu`] as a [`Simulation`], and step it. Units are SI, and Y is up.
+//! What these pages show keeps working in later releases. Hidden items serve the `organza` command, and may change.
 //!
 //! ```
 //! use organza::{Cloth, Fabric, Gpu, Mesh, Scene, Simulation};
@@ -32,9 +33,12 @@ pub mod stages;
 pub use collide::{Detector, Findings, Hit, Pair, Test};
 pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, Stage, StageTimes};
-pub use organza_geometry::{Mesh, Rig};
+pub use organza_geometry::{Mesh, MeshError, PairKind, Rig};
 pub use scene::{
     Air, Ball, BallId, BallInfo, Camera, Cloth, ClothId, ClothInfo, Collider, ColliderId, ColliderInfo, Detection,
     Fabric, FabricInfo, Form, Keyframe, Pattern, Pin, Portal, Scene, SeamSide, Solver,
 };
 pub use simulation::{Cause, Simulation, Snapshot, StepReport, Totals, Unprotected};
+
+/// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
+const LONGEST_SUBSTEP: f64 = 1.0 / 120.0;

@@ -13,8 +13,8 @@ pub(crate) const SWEPT_PAIRS: u32 = (1 << 15) - 1;
 pub(crate) const CROSSING_PAIRS: u32 = 63 << 15;
 
 const LEVEL_BITS: u32 = 5;
-/// Up to this many faces, 64 cells an axis seldom wrap, and the sort takes four passes instead of six.
-const SHORT_KEY_FACES: usize = 20_000;
+/// Up to this many faces, few cells share a key of 6 bits an axis, and the sort takes four passes instead of six.
+const SHORT_KEY_FACES: usize = 150_000;
 
 type FacePair = [u32; 2];
 
@@ -40,8 +40,10 @@ impl BroadPhase {
     }
 
     fn reserve_entries(workspace: &mut Workspace, length: usize) -> Result<()> {
-        sort::reserve(workspace, length)?;
-        workspace.allocate::<u32>("footprints", length)
+        workspace.all_or_none(|workspace| {
+            sort::reserve(workspace, length)?;
+            workspace.allocate::<u32>("footprints", length)
+        })
     }
 
     /// Plans the launches of a rebuild, or empty ones.
@@ -82,6 +84,16 @@ impl BroadPhase {
             return Ok(true);
         }
         self.make_room_by_batch::<FacePair>(workspace, "face_pairs", status.face_pair_demand)
+    }
+
+    /// Takes as many batches as the last substep needed, with room to spare. A growing demand then costs no replay,
+    /// and one crowded moment does not slow the rest of the run.
+    pub fn fit_batches(&mut self, status: &Status) {
+        if status.rebuilds > 0 {
+            let bytes =
+                u64::from(self.settings.batches) * u64::from(status.face_pair_demand) * size_of::<FacePair>() as u64;
+            self.settings.batches = (3 * bytes / 2).div_ceil(Workspace::BINDING_LIMIT as u64).max(1) as u32;
+        }
     }
 
     /// Grows a buffer that holds one batch, and takes more batches once it is as large as a binding can be.

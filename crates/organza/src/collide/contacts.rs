@@ -55,7 +55,7 @@ impl Collisions {
             (room * (per_vertex * cloth_vertices).max(ample.min(8 * per_vertex * cloth_vertices)) as f64) as usize
         };
         Self::reserve_pairs(workspace, guess(8, 400_000).min(Workspace::BINDING_LIMIT / size_of::<Pair>()))?;
-        Self::reserve_contacts(workspace, guess(1, 20_000).min(Workspace::BINDING_LIMIT / size_of::<Contact>() / 4))?;
+        Self::reserve_contacts(workspace, guess(1, 40_000).min(Workspace::BINDING_LIMIT / size_of::<Contact>() / 4))?;
         let (vertices, cloth_vertices) = (model.vertices.len() as u32, cloth_vertices as u32);
         let ties = model.rigging.ties.len() as u32;
         let collisions =
@@ -93,18 +93,22 @@ impl Collisions {
     }
 
     fn reserve_pairs(workspace: &mut Workspace, length: usize) -> Result<()> {
-        workspace.allocate::<Pair>("pairs", length)?;
-        workspace.allocate::<Pair>("suspects", length)
+        workspace.all_or_none(|workspace| {
+            workspace.allocate::<Pair>("pairs", length)?;
+            workspace.allocate::<Pair>("suspects", length)
+        })
     }
 
     fn reserve_contacts(workspace: &mut Workspace, length: usize) -> Result<()> {
         let length = length.max(1);
-        for [contacts, links, _] in SETS {
-            workspace.allocate::<Contact>(contacts, length)?;
-            workspace.allocate::<Link>(links, 4 * length)?;
-        }
-        workspace.allocate::<[u32; 2]>("arrived_links", 4 * length)?;
-        workspace.allocate::<Vec4>("responses", 4 * length)
+        workspace.all_or_none(|workspace| {
+            for [contacts, links, _] in SETS {
+                workspace.allocate::<Contact>(contacts, length)?;
+                workspace.allocate::<Link>(links, 4 * length)?;
+            }
+            workspace.allocate::<[u32; 2]>("arrived_links", 4 * length)?;
+            workspace.allocate::<Vec4>("responses", 4 * length)
+        })
     }
 
     fn bind_latest(&self, workspace: &mut Workspace, names: [&'static str; 3]) {
@@ -195,7 +199,8 @@ impl Collisions {
         Ok(false)
     }
 
-    pub fn commit(&mut self) {
+    pub fn commit(&mut self, status: &Status) {
+        self.broad.fit_batches(status);
         self.committed = self.latest;
     }
 

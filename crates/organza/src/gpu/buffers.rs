@@ -12,17 +12,26 @@ impl Workspace {
     /// The most bytes that one binding holds on any WebGPU device.
     pub const BINDING_LIMIT: usize = 128 << 20;
 
-    /// A workspace that `fill` has made its buffers in. It is called twice, first only to add up their sizes, so that
-    /// what does not fit is refused before any is made.
+    /// A workspace that `fill` has made its buffers in, as [`Workspace::all_or_none`] calls it.
     pub fn filled<T>(gpu: &Gpu, fill: impl Fn(&mut Self) -> Result<T>) -> Result<(Self, T)> {
         let mut workspace = Self::new(gpu);
-        workspace.estimate = Some(HashMap::new());
-        fill(&mut workspace)?;
-        let sizes = workspace.estimate.take().unwrap_or_default();
-        let (name, largest) = sizes.iter().max_by_key(|&(name, size)| (size, name)).unwrap_or((&"", &0));
-        workspace.check_fit(sizes.values().sum::<usize>() as u64, name, *largest)?;
-        let filled = fill(&mut workspace)?;
+        let filled = workspace.all_or_none(fill)?;
         Ok((workspace, filled))
+    }
+
+    /// Calls `fill` twice, first only to add up the sizes of its buffers, so that what does not fit is refused before
+    /// any is made. Kernels take the room in a group of buffers from one of them, so a group must not grow by halves.
+    pub fn all_or_none<T>(&mut self, fill: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        if self.estimate.is_none() {
+            self.estimate = Some(HashMap::new());
+            let (tried, sizes) = (fill(self), self.estimate.take().unwrap_or_default());
+            tried?;
+            let kept = self.buffers.iter().filter(|(name, _)| !sizes.contains_key(*name));
+            let total = kept.map(|(_, buffer)| buffer.size()).sum::<u64>() + sizes.values().sum::<usize>() as u64;
+            let (name, largest) = sizes.iter().max_by_key(|&(name, size)| (size, name)).unwrap_or((&"", &0));
+            self.check_fit(total, name, *largest)?;
+        }
+        fill(self)
     }
 
     fn check_fit(&self, total: u64, name: &str, bytes: usize) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use encase::ShaderType;
-use glam::{Vec3, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 
 /// `NONE` in WGSL.
 pub const NONE: u32 = u32::MAX;
@@ -76,6 +76,10 @@ shared! {
         Side { first: [f32; 2], second: [f32; 2], triangle: u32, padding: u32 }
         Row { first_block: u32, first_neighbor: u32, counts: u32, damping: f32 }
         Piece { correction: Vec3, first_aggregate: u32, end_aggregate: u32, coupling: f32, padding: [u32; 2], anchorage: [f32; 8] }
+        Node {
+            residual: Vec3, first_child: u32, correction: Vec3, end_child: u32, parents: [u32; 4], inverse: [f32; 8],
+            anchorage: [f32; 8], straining: [f32; 8], bending: f32, damping: f32, padding: [u32; 2],
+        }
         Link { corner: u32, key: u32, weight: f32, aggregate_weight: f32 }
         Span { first: u32, count: u32 }
         Contact {
@@ -85,22 +89,25 @@ shared! {
         Hit { pair: [u32; 4], time: f32, padding: [u32; 3] }
         Status {
             faults: u32, entry_demand: u32, face_pair_demand: u32, pair_demand: u32, contact_demand: u32, stale: u32,
-            rebuilds: u32, tube_age: f32, tube_span: f32, fastest: u32, unrest: u32, tube_width: f32,
-            smallest_free_box: u32, largest_box: u32,            log_box_sum: i32, log_box_count: u32, cell_scale: f32, lowest_free_level: u32, levels: u32, face_pairs: u32,
+            rebuilds: u32, tube_age: f32, tube_span: f32, fastest: u32, unrest: u32, tube_width: f32, drift: Vec3,
+            smallest_free_box: u32, largest_box: u32, log_box_sum: i32, log_box_count: u32, cell_scale: f32,
+            lowest_free_level: u32, levels: u32, face_pairs: u32,
             box_overlaps: [[u32; 2]; 2], pairs: u32, suspects: u32, contacts: u32, earlier_contacts: u32,
             links: u32, hits: u32, touching: u32, zones: u32, zone_changes: u32, searches: u32, solved: u32,
             cg_iterations: u32, error: f32, unsolved: f32, overstretch: f32,
         }
     }
     opaque {
-        PlannedLaunch: 64, Split: 2, Restraint: 4, Tangent: 12, CornerForce: 4, Load: 28, Unknown: 28, Aggregate: 36,
+        PlannedLaunch: 64, Split: 2, Restraint: 4, Tangent: 12, CornerForce: 4, Load: 28, Unknown: 28, Aggregate: 40,
         Iteration: 8, Zone: 10,
     }
     uniform {
         Step {
             gravity: Vec3, duration: f32, linear_damping: f32, tolerance: f32, continuous: u32, first_ball: u32,
-            cloth_vertices: u32, stiffest: f32, sewing: u32, seam_opening: f32,
+            cloth_vertices: u32, stiffest: f32, sewing: u32, seam_opening: f32, coarse_levels: u32,
         }
+        Level { first_node: u32 }
+        Crown { bounds: UVec4 }
         Air { wind: Vec3, density: f32, gust_waves: [Vec4; GUST_WAVES], gust_velocities: [Vec4; GUST_WAVES] }
         Broad {
             free_faces: u32, faces: u32, axis_bits: u32, batch: u32, batches: u32, thick: u32, count_overlaps: u32,
@@ -137,6 +144,8 @@ constants! {
     FACE_IS_SPHERE = 1024,
     NEIGHBOR_OUTSIDE = 1 << 30,
     NEIGHBOR_PINNED = 1 << 29,
+    WEIGHT_SHIFT = 22,
+    WEIGHT_STEPS = 512,
 }
 
 /// A pair's kind and its four numbers.

@@ -10,7 +10,7 @@ use organza_shaders::GROUP_SIZE;
 use super::elements::{Elements, HalfEdge, Patch};
 use super::matrix::Matrix;
 use super::rest::RestShape;
-use super::{Model, Outline, Rigging, Source, bounds, order};
+use super::{Levels, Model, Outline, Rigging, Source, bounds, order};
 use crate::collide::Faces;
 use crate::gpu::layout::{self, NONE, Piece, Vertex};
 use crate::scene::Shape;
@@ -90,6 +90,8 @@ impl Model {
         let half_edges = HalfEdge::all(&patches);
         let elements = Elements::new(&patches, &half_edges, |vertex| vertices[vertex as usize].rest.as_dvec3());
         let matrix = Matrix::new(&vertices[..cloth_vertices], &patches, &half_edges, &elements.bounds, slice)?;
+        let stiff = motions.iter().any(|motion| motion.stiff != 0);
+        let levels = Levels::new(&vertices[..cloth_vertices], &pieces, &patches, &elements.bounds, stiff);
         let triangles: Vec<_> = patches.iter().map(|patch| patch.corners).chain(triangles).collect();
         let faces = Faces::new(vertices.len(), &triangles, &segments, |vertex| vertices[vertex as usize].mass > 0.0)
             .with_spheres();
@@ -101,6 +103,7 @@ impl Model {
             pieces,
             elements,
             matrix,
+            levels,
             faces,
             first_plane_vertex,
             planes,
@@ -204,7 +207,6 @@ impl<'a> Builder<'a> {
         self.outline.masses.push(self.vertices[first_vertex..].iter().map(|vertex| f64::from(vertex.mass)).sum());
         let bend = cloth.fabric.bend.into_iter().fold(0.0, f64::max);
         let frequency = (bend / cloth.fabric.density).sqrt() / self.spacings[object as usize].powi(2);
-        self.outline.bending_frequency = self.outline.bending_frequency.max(frequency);
         for motion in &mut self.motions[first_vertex..] {
             (motion.falling, motion.stiff) = (cloth.pinned.is_empty().into(), (frequency > STIFF_FREQUENCY).into());
         }

@@ -3,6 +3,7 @@
 use organza_shaders::GROUP_SIZE;
 
 use super::elements::{HalfEdge, HingeBound, Patch};
+use super::lists::Lists;
 use crate::gpu::layout::{Edge, NEIGHBOR_OUTSIDE, NEIGHBOR_PINNED, NONE, Row, Side, Vertex};
 use crate::{Error, Result};
 
@@ -16,31 +17,6 @@ pub(crate) struct Matrix {
     pub neighbors: Vec<u32>,
     pub fans: Vec<u32>,
     pub blocks: usize,
-}
-
-/// Lists of items by vertex.
-struct Lists<T> {
-    starts: Vec<u32>,
-    items: Vec<T>,
-}
-
-impl<T: Copy + Default> Lists<T> {
-    fn new(vertices: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
-        let mut starts = vec![0; vertices + 1];
-        entries.clone().for_each(|(vertex, _)| starts[vertex as usize + 1] += 1);
-        (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
-        let mut items = vec![T::default(); starts[vertices] as usize];
-        let mut cursors = starts.clone();
-        for (vertex, item) in entries {
-            items[cursors[vertex as usize] as usize] = item;
-            cursors[vertex as usize] += 1;
-        }
-        Self { starts, items }
-    }
-
-    fn of(&self, vertex: usize) -> &[T] {
-        &self.items[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
-    }
 }
 
 impl Matrix {

@@ -5,6 +5,8 @@ mod builder;
 mod colliders;
 mod drivers;
 mod elements;
+mod levels;
+mod lists;
 mod matrix;
 mod order;
 mod rest;
@@ -13,6 +15,7 @@ mod ties;
 use glam::DVec3;
 
 pub(crate) use drivers::Drive;
+pub(crate) use levels::Levels;
 
 use crate::collide::Faces;
 use crate::gpu::layout::{self, Follower, Morph, Piece, Skinned, Tie, Vertex};
@@ -25,6 +28,7 @@ pub(crate) struct Model {
     pub pieces: Vec<Piece>,
     pub elements: elements::Elements,
     pub matrix: matrix::Matrix,
+    pub levels: Levels,
     pub faces: Faces,
     pub first_plane_vertex: u32,
     pub planes: u32,
@@ -54,8 +58,6 @@ pub(crate) struct Outline {
     pub sources: Vec<Vec<Source>>,
     /// Of each cloth, kg.
     pub masses: Vec<f64>,
-    /// How fast any cloth bends at the scale of its mesh, 1/s.
-    pub bending_frequency: f64,
     pub first_ball: u32,
     /// The anchor that a pull moves.
     pub hand: u32,

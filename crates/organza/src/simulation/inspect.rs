@@ -67,7 +67,9 @@ impl Simulation {
     /// # Errors
     /// If the device fails.
     pub fn occupied_cells(&mut self) -> Result<Vec<[[f32; 3]; 2]>> {
-        let scale = self.workspace.read_one::<Status>("status")?.cell_scale;
+        let Status { cell_scale: scale, drift, tube_age, tube_span, .. } = self.workspace.read_one("status")?;
+        // The cells move with the cloth's drift.
+        let origin = self.outline.origin + (drift * (tube_age / tube_span).min(1.0)).as_dvec3();
         let boxes =
             self.workspace.read::<layout::Box>("boxes", if scale > 0.0 { self.collisions.free_faces() } else { 0 })?;
         let size = |level: u32| (level as f32 - USUAL_LEVEL as f32).exp2();
@@ -79,7 +81,7 @@ impl Simulation {
         });
         let corners = |(level, cell): (u32, [i32; 3])| {
             let place = |side: f64| (glam::IVec3::from(cell).as_dvec3() + side) * f64::from(size(level) / scale);
-            [0.0, 1.0].map(|side| (place(side) + self.outline.origin).as_vec3().into())
+            [0.0, 1.0].map(|side| (place(side) + origin).as_vec3().into())
         };
         Ok(cells.collect::<BTreeSet<_>>().into_iter().map(corners).collect())
     }

@@ -28,7 +28,7 @@ use crate::gpu::layout::{Status, Step};
 use crate::gpu::{Over, Workspace};
 use crate::model::{Model, Outline, Source};
 use crate::solve::{Dynamics, Wind};
-use crate::{BallId, ClothId, Detection, Error, Gpu, Result, Scene, StageTimes};
+use crate::{BallId, ClothId, Detection, Error, Gpu, LONGEST_SUBSTEP, Result, Scene, StageTimes};
 use balls::Balls;
 use newton::CgBudget;
 use snapshot::Fingerprint;
@@ -36,11 +36,6 @@ use steering::Steering;
 use substep::{Patience, Setback};
 use untangling::{Schedule, Surfaces};
 
-/// The longest substep that the solver chooses, s. Implicit Euler damps motion in proportion to it.
-const LONGEST_SUBSTEP: f64 = 1.0 / 120.0;
-/// Single precision cannot solve a substep that spans more radians than this of the fastest bending, so card on a fine
-/// mesh gets up to four times as many. Each then takes fewer iterations.
-const MOST_BENDING_PHASE: f64 = 35.0;
 /// A substep is halved at most this often to spare the fail-safe, and this often to keep values finite.
 const HALVINGS: u32 = 3;
 const MOST_HALVINGS: u32 = 10;
@@ -154,9 +149,7 @@ impl Simulation {
         let mut report = StepReport::default();
         let (start, dispatches, readbacks) = (self.time, self.workspace.dispatches, self.workspace.readbacks);
         self.untangle_if_due(&mut report)?;
-        let longest =
-            (MOST_BENDING_PHASE / self.outline.bending_frequency).clamp(LONGEST_SUBSTEP / 4.0, LONGEST_SUBSTEP);
-        let substeps = self.scene.solver.substeps.unwrap_or((seconds / longest - 1e-6).ceil().max(1.0) as u32);
+        let substeps = self.scene.solver.substeps.unwrap_or((seconds / LONGEST_SUBSTEP - 1e-6).ceil().max(1.0) as u32);
         for done in 1..=substeps {
             let before = self.time;
             self.cover(seconds / f64::from(substeps), &mut report)?;

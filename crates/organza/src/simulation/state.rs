@@ -10,7 +10,7 @@ use super::{Simulation, Snapshot};
 use crate::collide::Collisions;
 use crate::gpu::layout::{Contact, Motion, Vertex};
 use crate::model::{Model, Source};
-use crate::{Error, Result};
+use crate::{Detection, Error, Result};
 
 /// Changes whenever the solver's sections, or the order of the model's vertices or hinges, do.
 const SOLVER_LAYOUT: u64 = 1;
@@ -90,6 +90,10 @@ impl Simulation {
         self.steering.reset(&mut self.scene, &snapshot.legs)?;
         (self.time, self.hand) = (snapshot.header.time, None);
         self.balls.states.clone_from(&snapshot.balls);
+        if self.scene.solver.detection == Detection::Ccd {
+            // It may have been taken without the guarantee, or among other colliders.
+            self.untangling = Schedule::at_once();
+        }
         let offset = DVec3::from(snapshot.header.origin) - self.outline.origin;
         self.rebuild(|model| {
             for (source, point) in model.outline.sources.iter().flatten().zip(&snapshot.points) {

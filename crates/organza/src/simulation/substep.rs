@@ -87,16 +87,17 @@ impl Simulation {
         }
         let cg_budget = self.cg_budget;
         let before = report.newton_iterations;
-        let attempt = self.solve_and_respond(patience, report)?;
-        let Continue(status) = attempt else {
+        let attempt = self.solve_and_respond(patience, report);
+        let Ok(Continue(status)) = attempt else {
             self.cg_budget = cg_budget;
-            self.forget_attempt()?;
-            return Ok(attempt.map_continue(|_| Outcome { easy: false, pinched: false }));
+            let forgotten = self.forget_attempt();
+            let setback = attempt?.map_continue(|_| Outcome { easy: false, pinched: false });
+            return forgotten.map(|()| setback);
         };
         self.report_unprotected(&status, report)?;
         self.settle_balls(duration, &proposal.states)?;
         self.dynamics.commit(&mut self.workspace);
-        self.collisions.commit();
+        self.collisions.commit(&status);
         self.time += duration;
         report.substeps += 1;
         report.zones += status.zones;
@@ -113,6 +114,7 @@ impl Simulation {
         let step = Step {
             duration: duration as f32,
             tolerance: TOLERANCE,
+            coarse_levels: self.dynamics.coarse_levels(),
             sewing: u32::from(time <= self.outline.sewing_time),
             seam_opening: sewing::opening(time, self.outline.sewing_time),
             ..self.constants

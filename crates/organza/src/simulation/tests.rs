@@ -7,8 +7,8 @@ use fastrand::Rng;
 use glam::{DMat2, DVec2, DVec3, Vec3, Vec4};
 
 use super::Simulation;
-use crate::gpu::Over;
 use crate::gpu::layout::{Status, Step, Vertex};
+use crate::gpu::{Over, Workspace};
 use crate::{Cloth, Collider, Fabric, Gpu, Mesh, Scene};
 
 const STRETCH: [f64; 2] = [700.0, 300.0];
@@ -211,4 +211,30 @@ fn tiny_and_ample_buffers_give_the_same_bits() {
     });
     assert!(replays >= 5 && contacts > 100, "{replays} replays, {contacts} contacts");
     assert_eq!(cramped, ample);
+}
+
+#[test]
+fn a_group_of_buffers_that_does_not_fit_is_not_grown_by_halves() {
+    let mut workspace = Workspace::new(&Gpu::shared().with_memory_limit(3 << 20));
+    let grow = |workspace: &mut Workspace, length: usize| {
+        workspace
+            .all_or_none(|workspace| ["a", "b"].into_iter().try_for_each(|name| workspace.allocate::<u8>(name, length)))
+    };
+    grow(&mut workspace, 1 << 19).unwrap();
+    assert!(grow(&mut workspace, 2 << 20).unwrap_err().to_string().contains("needs 5 MiB"));
+    assert_eq!(["a", "b"].map(|name| workspace.capacity::<u8>(name)), [1 << 19; 2]);
+    grow(&mut workspace, 5 << 18).unwrap();
+}
+
+#[test]
+fn cloth_that_flies_as_a_whole_pairs_no_more_faces_than_cloth_at_rest() {
+    let [still, flying] = [0.0, 20.0].map(|speed| {
+        let sheet = Cloth::new(Mesh::grid([0.3, 0.3], [30, 30]).unwrap()).rotation([40.0, 30.0, 20.0]);
+        let mut scene = Scene::new();
+        scene.add_cloth(sheet.velocity([speed, 0.0, 0.0])).unwrap();
+        let mut simulation = Simulation::new(&Gpu::shared(), &scene).unwrap();
+        simulation.step(1.0 / 120.0).unwrap();
+        simulation.workspace.read_one::<Status>("status").unwrap().face_pair_demand
+    });
+    assert!(still > 0 && flying < 2 * still, "{still} at rest, {flying} in flight");
 }

@@ -75,7 +75,8 @@ impl Surfaces {
     pub fn free_start(&self, model: &mut Model) -> Schedule {
         let Untangled { found, moved, farthest, crossings, .. } = self.untangle(&mut model.vertices, FIRST_ROUNDS);
         if moved > 0 {
-            let crossed = if found > 0 { format!("with {found} crossings") } else { "in touch with something".into() };
+            let crossed =
+                if found > 0 { format!("with {found} crossings") } else { "inside or touching something".into() };
             let millimetres = 1000.0 * farthest;
             model.outline.warnings.push(format!(
                 "the cloth starts {crossed}; {moved} vertices were moved, by at most {millimetres:.1} mm, to free it"
@@ -88,6 +89,11 @@ impl Surfaces {
 impl Schedule {
     pub fn is_pending(self) -> bool {
         self.interval > 0
+    }
+
+    /// For cloth of which nothing is known.
+    pub fn at_once() -> Self {
+        Self { interval: 1, waited: 0 }
     }
 
     /// While a pinch lasts there is no room to free anything, so the first try comes a step after it.

@@ -1,5 +1,6 @@
 //! Implicit Euler by Newton's method, with preconditioned conjugate gradients.
 
+mod levels;
 mod wind;
 
 use glam::{Mat4, Vec4};
@@ -13,6 +14,7 @@ use crate::gpu::layout::{
 };
 use crate::gpu::{Over, Stage, Workspace};
 use crate::model::{Drive, Model};
+use levels::CoarseLevels;
 
 type Block = [f32; 9];
 
@@ -26,6 +28,7 @@ pub(crate) struct Dynamics {
     skinned: u32,
     followers: u32,
     has_strain_limit: bool,
+    levels: CoarseLevels,
 }
 
 impl Dynamics {
@@ -78,7 +81,12 @@ impl Dynamics {
             skinned: model.rigging.skinned.len() as u32,
             followers: model.rigging.followers.len() as u32,
             has_strain_limit,
+            levels: CoarseLevels::new(workspace, &model.levels)?,
         })
+    }
+
+    pub fn coarse_levels(&self) -> u32 {
+        self.levels.count()
     }
 
     /// Says where the next substep is to take all that is led.
@@ -107,6 +115,7 @@ impl Dynamics {
         workspace.run("assemble_edges", self.edges);
         workspace.run("gather_elements", self.cloth_vertices);
         workspace.run("gather_contacts", self.cloth_vertices);
+        self.levels.weigh(workspace);
         workspace.run("measure_error", Over::Once);
     }
 
@@ -115,6 +124,7 @@ impl Dynamics {
         workspace.stage = Stage::Solve;
         workspace.run("descend", Planned::CgVertices);
         for _ in 0..iterations {
+            self.levels.precondition(workspace);
             workspace.run("press_contacts", Planned::CgContacts);
             workspace.run("multiply", Planned::CgVertices);
             workspace.run("choose_step", Over::Once);

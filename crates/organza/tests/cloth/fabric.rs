@@ -160,15 +160,17 @@ fn a_very_stiff_strip_sags_by_its_due_and_gains_no_energy() {
 }
 
 #[test]
-fn a_stiff_strip_on_a_fine_mesh_settles_to_within_a_millimetre() {
+fn a_stiff_strip_on_a_fine_mesh_settles_and_stays_still() {
     let step = 0.1 / 40.25;
     let pins = (0..3).flat_map(|row| [row * 42, row * 42 + 1]);
     let strip = sheet([41.0 * step, 2.0 * step], [42, 3]).fabric(plain().bend([0.2 * G * 0.001; 2])).thickness(0.0003);
     let mut scene = scene([strip.pin(Pin::vertices(pins))], []);
-    // Its true swing is then under 1% from frame 20 on. What is left is a drift near the solver's tolerance.
+    // Its true swing is then under 1% from frame 20 on.
     scene.set_linear_damping(30.0).unwrap();
     let film = Film::of(&scene, 36);
-    (24..=36).for_each(|frame| assert_near(film.least(frame, 0, 1), -0.01235, 0.001));
+    let rest = film.least(36, 0, 1);
+    assert_near(rest / -0.01235, 1.0, 0.05);
+    (24..36).for_each(|frame| assert_near(film.least(frame, 0, 1) / rest, 1.0, 0.01));
 }
 
 #[test]

@@ -68,6 +68,19 @@ fn discrete_detection_stops_slow_cloth_and_none_stops_nothing() {
 }
 
 #[test]
+fn crossings_that_are_adopted_from_a_run_without_detection_are_freed_or_named() {
+    let [blind, seeing] =
+        [Detection::None, Detection::Ccd].map(|it| thrown_at_a_target(1.0, Solver::default().detection(it)));
+    let mut earlier = Simulation::new(&GPU, &blind).unwrap();
+    earlier.step(0.2).unwrap();
+    let snapshot = earlier.snapshot().unwrap();
+    assert!(Film::of(&blind, 12).crossings(&blind, 12) > 0);
+    let film = Film::steered(&seeing, 1, |simulation, _| simulation.adopt(&snapshot).unwrap());
+    let named = film.reports[0].unprotected.iter().any(|place| place.cause == Cause::Crossed);
+    assert!(named || film.crossings(&seeing, 1) == 0);
+}
+
+#[test]
 fn a_collision_shares_momentum() {
     let thrown = sheet([0.3, 0.3], [9, 9]).position([0.02, 0.05, 0.0]).velocity([0.0, -3.0, 0.0]);
     let scene = weightless(scene([thrown, sheet([0.3, 0.3], [9, 9]).rotation([0.0, 30.0, 0.0])], []));
@@ -149,6 +162,20 @@ fn a_pinch_is_named_and_the_run_goes_on_at_its_usual_pace() {
     assert!(film.reports[44].unprotected.is_empty());
     assert_eq!(film.crossings(&scene, 45), 0);
     assert!(film.most(45, 0, 1) < 0.02, "the cloth must be let go of");
+}
+
+#[test]
+fn a_sphere_that_is_driven_deep_into_the_floor_lets_the_cloth_go_again() {
+    let keys = [Keyframe::at(0.0), Keyframe::at(0.2).position([0.0, -0.2, 0.0]), Keyframe::at(0.4)];
+    for side in [8, 14] {
+        let press = Collider::sphere(0.2).position([0.0, 0.25, 0.0]).keys(keys);
+        let scene = scene([sheet([1.0, 1.0], [side, side]).position([0.0, 0.01, 0.0])], [floor(), press]);
+        let film = Film::of(&scene, 40);
+        assert!(film.reports.iter().flat_map(|report| &report.unprotected).any(|place| place.cause == Cause::Pinched));
+        assert!(film.reports[39].unprotected.is_empty(), "{side}: {}", film.reports[39].unprotected[0]);
+        assert!(film.least(40, 0, 1) > 0.0 && film.most(40, 0, 1) < 0.15);
+        assert_eq!(film.crossings(&scene, 40), 0);
+    }
 }
 
 #[test]

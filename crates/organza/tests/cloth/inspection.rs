@@ -39,3 +39,15 @@ fn cells_are_cubes_that_cover_the_cloth_and_the_ball() {
         assert!(side < 1.0 && distance(low.map(f64::from), [40.0, 2.0, 0.0]) < 0.4 + 2.0 * side);
     }
 }
+
+#[test]
+fn cells_keep_up_with_cloth_in_flight() {
+    let scene = scene([sheet([0.1, 0.1], [10, 10]).velocity([20.0, 0.0, 0.0])], []);
+    let mut simulation = Simulation::new(&GPU, &scene).unwrap();
+    simulation.step(0.05).unwrap();
+    let cells = simulation.occupied_cells().unwrap();
+    for point in simulation.positions(scene.cloths().next().unwrap().id).unwrap() {
+        let holds = |[low, high]: &[[f32; 3]; 2]| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&point[axis]));
+        assert!(cells.iter().any(holds), "{point:?}");
+    }
+}

@@ -3,6 +3,7 @@
 mod balls;
 mod bodies;
 mod fabric;
+mod fineness;
 mod guarantee;
 mod inspection;
 mod meshes;

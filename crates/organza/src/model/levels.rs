@@ -1,0 +1,203 @@
+//! The preconditioner's coarse levels: nested lattices in each piece's rest shape, cut into Kuhn's tetrahedra.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use glam::{DVec3, I64Vec3};
+use organza_shaders::GROUP_SIZE;
+
+use super::elements::{HingeBound, Patch};
+use super::lists::Lists;
+use crate::gpu::layout::{Node, Piece, Vertex, WEIGHT_SHIFT, WEIGHT_STEPS};
+
+/// Each level's cells are this many times as wide as the last one's, or as the mesh's.
+const COARSENING: i64 = 4;
+/// Levels double the dispatches of an iteration. They repay that where a pull is felt over this many edges, and much
+/// sooner in cloth that is stiff in bending.
+const FEWEST_EDGES: f64 = 64.0;
+const FEWEST_STIFF_EDGES: f64 = 16.0;
+
+/// Empty if no cloth is fine enough to need any.
+#[derive(Default)]
+pub(crate) struct Levels {
+    pub nodes: Vec<Node>,
+    /// The nodes of each level, finest first.
+    pub ranges: Vec<Range<u32>>,
+    pub children: Vec<u32>,
+    pub strain_shares: Vec<f32>,
+    pub vertex_parents: Vec<[u32; 4]>,
+}
+
+/// A vertex or a node, as the level above sees it.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    number: u32,
+    piece: u32,
+    /// In steps of weight, from the piece's low corner.
+    place: I64Vec3,
+    /// Its cell's width over that of the level above.
+    size: f64,
+    /// Its own bending stiffness, and the part of its `straining` that is bending, N/m.
+    bending: [f64; 2],
+    damping: f32,
+}
+
+/// What the triangles and hinges at a vertex add up to.
+#[derive(Clone, Copy, Default)]
+struct Fan {
+    triangles: u32,
+    area: f64,
+    bending: f64,
+    damping: f32,
+    /// Of sound, m/s.
+    speed: f64,
+}
+
+impl Fan {
+    fn all(vertices: usize, patches: &[Patch], bounds: &[HingeBound]) -> Vec<Self> {
+        let mut fans = vec![Self::default(); vertices];
+        for patch in patches {
+            let speed = (patch.fabric.stretch[0].max(patch.fabric.stretch[1]) / patch.fabric.density).sqrt();
+            for corner in patch.corners {
+                let fan = &mut fans[corner as usize];
+                (fan.triangles, fan.area) = (fan.triangles + 1, fan.area + patch.rest.area);
+                (fan.damping, fan.speed) = (patch.fabric.damping as f32, speed);
+            }
+        }
+        for bound in bounds {
+            for (corner, weight) in bound.corners.into_iter().zip(bound.weights) {
+                fans[corner as usize].bending += bound.stiffness * weight * weight;
+            }
+        }
+        fans
+    }
+
+    /// That of a square grid with triangles as large, m.
+    fn spacing(&self) -> f64 {
+        (2.0 * self.area / f64::from(self.triangles)).sqrt()
+    }
+}
+
+impl Levels {
+    /// `vertices` are the cloth's.
+    pub(super) fn new(
+        vertices: &[Vertex],
+        pieces: &[Piece],
+        patches: &[Patch],
+        bounds: &[HingeBound],
+        stiff: bool,
+    ) -> Self {
+        let fans = Fan::all(vertices.len(), patches, bounds);
+        let (points, reaches): (Vec<_>, Vec<_>) =
+            pieces.iter().zip(0..).map(|(piece, number)| survey(piece, number, vertices, &fans)).unzip();
+        let mut levels = Self::default();
+        let fewest = if stiff { FEWEST_STIFF_EDGES } else { FEWEST_EDGES };
+        if reaches.iter().all(|&edges| edges < fewest) {
+            return levels;
+        }
+        levels.vertex_parents = vec![[0; 4]; vertices.len()];
+        let mut points: Vec<Point> = points.into_iter().flatten().collect();
+        let mut cell = COARSENING as f64;
+        while !points.is_empty() {
+            points = levels.add_level(&points);
+            cell *= COARSENING as f64;
+            points.retain(|point| cell <= reaches[point.piece as usize]);
+        }
+        levels
+    }
+
+    /// Adds the parents of some points, and returns them.
+    fn add_level(&mut self, points: &[Point]) -> Vec<Point> {
+        let first = self.nodes.len() as u32;
+        let (mut parents, mut found, mut kin) = (Vec::<Point>::new(), HashMap::new(), Vec::new());
+        for point in points {
+            let corners = tetrahedron_round(point.place).into_iter().filter(|&(_, weight)| weight > 0);
+            // A tent is as steep where it is low as where it is high.
+            let strain_share = point.size * point.size / corners.clone().count() as f64;
+            let mut words = [0; 4];
+            for (word, (corner, weight)) in words.iter_mut().zip(corners) {
+                let parent = *found.entry((point.piece, corner)).or_insert_with(|| {
+                    let (number, place) = (first + parents.len() as u32, corner * i64::from(WEIGHT_STEPS) / COARSENING);
+                    parents.push(Point { number, place, size: 1.0 / COARSENING as f64, bending: [0.0; 2], ..*point });
+                    parents.len() - 1
+                });
+                // A tent bends only along its creases, so its bending falls faster with its size than the rest.
+                parents[parent].bending[0] += strain_share * point.size * point.bending[0];
+                parents[parent].bending[1] += strain_share * point.bending[1];
+                *word = parents[parent].number | weight << WEIGHT_SHIFT;
+                kin.push((parent as u32, (point.number | weight << WEIGHT_SHIFT, strain_share as f32)));
+            }
+            match first {
+                0 => self.vertex_parents[point.number as usize] = words,
+                _ => self.nodes[point.number as usize].parents = words,
+            }
+        }
+        let kin = Lists::new(parents.len(), kin.iter().copied());
+        for (index, parent) in parents.iter().enumerate() {
+            let first_child = self.children.len() as u32;
+            self.children.extend(kin.of(index).iter().map(|(word, _)| word));
+            self.strain_shares.extend(kin.of(index).iter().map(|(_, share)| share));
+            let (end_child, bending) = (self.children.len() as u32, (parent.bending[0] - parent.bending[1]) as f32);
+            self.nodes.push(Node { first_child, end_child, bending, damping: parent.damping, ..Node::zeroed() });
+        }
+        self.ranges.push(first..self.nodes.len() as u32);
+        parents
+    }
+}
+
+/// A piece's free vertices, and over how many edges a pull on it is felt: as far as sound travels in a substep.
+fn survey(piece: &Piece, number: u32, vertices: &[Vertex], fans: &[Fan]) -> (Vec<Point>, f64) {
+    let members = (piece.first_aggregate * GROUP_SIZE) as usize..(piece.end_aggregate * GROUP_SIZE) as usize;
+    let members: Vec<usize> = members.filter(|&vertex| fans[vertex].triangles > 0).collect();
+    if members.is_empty() {
+        return (Vec::new(), 0.0);
+    }
+    let mut spacings: Vec<f64> = members.iter().map(|&vertex| fans[vertex].spacing()).collect();
+    let spacing = *spacings.select_nth_unstable_by(members.len() / 2, f64::total_cmp).1;
+    let rest = |vertex: usize| -> DVec3 { vertices[vertex].rest.as_dvec3() };
+    let (low, high) = super::bounds(members.iter().map(|&vertex| rest(vertex)));
+    let cell = COARSENING as f64 * spacing;
+    let point = |&vertex: &usize| Point {
+        number: vertex as u32,
+        piece: number,
+        place: ((rest(vertex) - low) / cell * f64::from(WEIGHT_STEPS)).round().as_i64vec3(),
+        size: (fans[vertex].spacing() / cell).min(1.0),
+        bending: [fans[vertex].bending; 2],
+        damping: fans[vertex].damping,
+    };
+    let reach = (high - low).max_element().min(fans[members[0]].speed * crate::LONGEST_SUBSTEP);
+    (members.iter().filter(|&&vertex| vertices[vertex].mass > 0.0).map(point).collect(), reach / spacing)
+}
+
+/// The corners, in cells, of the tetrahedron that holds a place, with their weights. A tetrahedron is a walk from its
+/// cell's low corner to the high one, along the axes in the order in which the place is furthest along them.
+fn tetrahedron_round(place: I64Vec3) -> [(I64Vec3, u32); 4] {
+    let steps = i64::from(WEIGHT_STEPS);
+    let (mut corner, along) = (place / steps, place % steps);
+    let mut axes = [0, 1, 2];
+    axes.sort_by_key(|&axis| -along[axis]);
+    let marks = [steps, along[axes[0]], along[axes[1]], along[axes[2]], 0];
+    std::array::from_fn(|index| {
+        if index > 0 {
+            corner[axes[index - 1]] += 1;
+        }
+        (corner, (marks[index] - marks[index + 1]) as u32)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tetrahedron_s_weights_give_back_the_place() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let place = I64Vec3::from_array([(); 3].map(|()| rng.i64(0..40) * rng.i64(1..200)));
+            let corners = tetrahedron_round(place);
+            assert_eq!(corners.iter().map(|(_, weight)| weight).sum::<u32>(), WEIGHT_STEPS);
+            assert_eq!(corners.iter().map(|&(corner, weight)| corner * i64::from(weight)).sum::<I64Vec3>(), place);
+        }
+    }
+}
