@@ -90,12 +90,15 @@ impl Outputs {
     }
 
     /// Makes missing folders, and proves each place writable and each format able to hold a run of `scene`.
-    pub fn prepare(&self, scene: &Scene) -> Result {
+    /// None may replace the scene's files, or the checkpoint that is `resumed`.
+    pub fn prepare(&self, scene: &Scene, resumed: Option<&Path>) -> Result {
+        let inputs: Vec<_> = scene.files().iter().cloned().chain(resumed.map(Path::to_owned)).collect();
         for (kind, destination) in &self.0 {
-            match kind {
-                Kind::Geometry(format) => format.prepare(scene, destination)?,
-                Kind::Picture(_) => destination.prepare()?,
+            if let Kind::Geometry(format) = kind {
+                format.prepare(scene, destination)?;
             }
+            destination.prepare_sparing(&inputs)?;
+            kind.companion(destination).map_or(Ok(()), |companion| companion.prepare_sparing(&inputs))?;
         }
         Ok(())
     }

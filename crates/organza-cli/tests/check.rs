@@ -76,7 +76,7 @@ fn wrong_calls_are_refused() {
         ("check poked.obj --set fps=1", "--units"),
         ("check poked.obj --thickness 0", "thickness"),
         ("check poked.obj --out marks.gif", ".png or .obj"),
-        ("check poked.obj --out ./poked.obj", "being checked"),
+        ("check poked.obj --out ./poked.obj", "replace the input poked.obj"),
     ] {
         let error = text(&folder.call(call, 2).stderr);
         assert!(error.contains(words), "{call}: {error}");

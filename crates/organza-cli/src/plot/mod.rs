@@ -43,13 +43,13 @@ impl Series {
 }
 
 impl Plot {
-    /// Checks the name of a plot and that its place is writable, before the work that the plot will show.
-    pub fn prepare(path: &Path) -> Result<Destination> {
+    /// Checks the name of a plot and that its place is writable and none of `inputs`, before the work that it will show.
+    pub fn prepare(path: &Path, inputs: &[PathBuf]) -> Result<Destination> {
         let destination = Destination::new(path)?;
         if !EXTENSIONS.contains(&destination.extension().as_str()) || destination.is_numbered() {
             return Err(Failure::Input(format!("cannot write {}: a plot is one .png or .svg file", path.display())));
         }
-        destination.prepare()?;
+        destination.prepare_sparing(inputs)?;
         Ok(destination)
     }
 
@@ -74,7 +74,7 @@ mod tests {
         let series = vec![Series::new("a < b", Style::LineAndDots, points), Series::new("empty", Style::Line, [])];
         let plot = Plot { title: "T".into(), x: Axis::logarithmic("x"), y: Axis::linear("y"), series };
         let folder = tempfile::tempdir().unwrap();
-        let saved = |name| std::fs::read(plot.save(&Plot::prepare(&folder.path().join(name)).unwrap()).unwrap());
+        let saved = |name| std::fs::read(plot.save(&Plot::prepare(&folder.path().join(name), &[]).unwrap()).unwrap());
 
         let svg = String::from_utf8(saved("p.svg").unwrap()).unwrap();
         assert_eq!(svg.matches("<circle").count(), 3 + 1, "three points, and one in the legend");
@@ -85,6 +85,6 @@ mod tests {
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut pixels).unwrap();
         assert!(pixels.as_chunks().0.iter().filter(|&&pixel| pixel == layout::COLORS[0]).count() > 500);
-        assert!(Plot::prepare(&folder.path().join("p.jpg")).is_err());
+        assert!(Plot::prepare(&folder.path().join("p.jpg"), &[]).is_err());
     }
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::recording::tracks;
-use super::{Destination, Recording};
+use super::{Destination, Recording, inputs};
 use crate::{Error, Result, Scene, Simulation, Snapshot};
 
 const MAGIC: &[u8] = b"Organza checkpoint\n";
@@ -82,6 +82,12 @@ impl Checkpoint {
         Ok(Resumed { checkpoint, recording, snapshot, note: header.note })
     }
 
+    /// Refuses a place at which one of its files would replace one of `inputs`.
+    #[doc(hidden)]
+    pub fn spare(&self, inputs: &[PathBuf]) -> Result<()> {
+        inputs::spare(&self.path, self.files(), inputs)
+    }
+
     /// The state file, which [`Checkpoint::open`] takes.
     pub fn path(&self) -> &Path {
         &self.path
@@ -123,8 +129,7 @@ impl Checkpoint {
 
     /// Deletes what this run has kept.
     pub fn remove(self) -> io::Result<()> {
-        let files = [self.path.clone(), self.frames_path(), self.draft_path()];
-        files.iter().filter(|path| self.holds_recording && path.exists()).try_for_each(fs::remove_file)
+        self.files().iter().filter(|path| self.holds_recording && path.exists()).try_for_each(fs::remove_file)
     }
 
     fn keep_frames(&mut self, recording: &mut Recording) -> io::Result<()> {
@@ -163,6 +168,10 @@ impl Checkpoint {
             Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err("is cut off".into()),
             Err(cause) => Err(format!("cannot be read: {cause}")),
         }
+    }
+
+    fn files(&self) -> [PathBuf; 3] {
+        [self.path.clone(), self.frames_path(), self.draft_path()]
     }
 
     fn frames_path(&self) -> PathBuf {

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Recording;
+use super::{Recording, inputs};
 use crate::{Error, Result};
 
 /// How a run ended, which decides the names of its results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// With every frame: the result takes its name.
     Whole,
@@ -19,7 +20,8 @@ pub enum Ending {
     Partial,
 }
 
-/// The name of a result. A run of `#` in it, as in `frame_####.obj`, stands for the frame's number.
+/// The name of a result. A run of `#` in it, as in `frame_####.obj`, stands for the frame's number, unless it is
+/// one `#` before a digit, as in `take#2.obj`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Destination {
     path: PathBuf,
@@ -39,7 +41,14 @@ impl Destination {
             let advice = "give a file's name with an extension, which chooses the format";
             return Err(Error::Invalid(format!("cannot write {}: {advice}", path.display())));
         };
-        let number = stem.rfind("##").map(|last| stem[..last].trim_end_matches('#').len()..last + 2);
+        if let Some(meant) = printf_as_hashes(stem) {
+            let meant = path.with_file_name(format!("{meant}.{extension}"));
+            let advice = format!("frames are numbered with #s, as in '{}'", meant.display());
+            return Err(Error::Invalid(format!("cannot write {}: {advice}", path.display())));
+        }
+        let lone = || stem.rfind('#').filter(|at| !stem[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
+        let last = stem.rfind("##").map(|at| at + 1).or_else(lone);
+        let number = last.map(|last| stem[..last].trim_end_matches('#').len()..last + 1);
         Ok(Self { stem: stem.to_owned(), extension: extension.to_owned(), number, path })
     }
 
@@ -64,6 +73,7 @@ impl Destination {
     }
 
     /// The frames to write in a format of one frame a file: all if the name is numbered, or else the last.
+    #[doc(hidden)]
     pub fn frames_of(&self, recording: &Recording) -> Range<usize> {
         (if self.is_numbered() { 0 } else { recording.len().saturating_sub(1) })..recording.len()
     }
@@ -74,11 +84,13 @@ impl Destination {
     }
 
     /// The name that the result has after a run with this `ending`, with its `#`s if it is numbered.
+    #[doc(hidden)]
     pub fn path_after(&self, ending: Ending) -> PathBuf {
         self.path.with_file_name(self.name(None, ending))
     }
 
     /// Deletes what earlier attempts at a run of this many `frames` left under the partial name.
+    #[doc(hidden)]
     pub fn remove_partial(&self, frames: usize) -> io::Result<()> {
         let frames = 0..if self.is_numbered() { frames } else { 1 };
         let files = frames.map(|frame| self.path.with_file_name(self.name(Some(frame), Ending::Partial)));
@@ -102,12 +114,38 @@ impl Destination {
             if self.file(0).is_dir() {
                 return Err(io::Error::other("it is a folder"));
             }
+            if !self.folder().exists()
+                && self.folder().file_name().is_some_and(|it| it.to_string_lossy().contains("##"))
+            {
+                return Err(io::Error::other("frames are numbered in the file's name, so move the #s there"));
+            }
             File::create(self.staging_folder()?.path().join(self.name(Some(0), Ending::Partial))).map(drop)
         };
         probe().map_err(|cause| Error::Invalid(format!("cannot write {}: {cause}", self.path.display())))
     }
 
+    /// Does as [`Destination::prepare`], and refuses a result that could replace one of `inputs`, or a buffer or
+    /// texture of a glTF file among them: with any frame, either ending, and by any path or link.
+    #[doc(hidden)]
+    pub fn prepare_sparing(&self, inputs: &[PathBuf]) -> Result<()> {
+        // First, because a path through a missing folder leads nowhere until that is made.
+        self.prepare()?;
+        inputs::spare(&self.path, [Ending::Whole, Ending::Partial].into_iter().flat_map(|it| self.claims(it)), inputs)
+    }
+
+    /// The files that the result may take. Of endless numbered ones, only those for which the folder has a likely entry.
+    fn claims(&self, ending: Ending) -> Vec<PathBuf> {
+        let Some(number) = &self.number else { return vec![self.path_after(ending)] };
+        let after_number = self.name(None, ending).len() - number.end;
+        let frames = self.folder().read_dir().into_iter().flatten().flatten().filter_map(|entry| {
+            let name = entry.file_name().into_string().ok()?;
+            name.get(number.start..name.len().checked_sub(after_number)?)?.parse().ok()
+        });
+        frames.map(|frame| self.path.with_file_name(self.name(Some(frame), ending))).collect()
+    }
+
     /// Begins the result, out of sight.
+    #[doc(hidden)]
     pub fn draft(&self) -> Result<Draft<'_>> {
         let folder = self.staging_folder().map_err(|cause| self.error(cause))?;
         Ok(Draft { destination: self, folder, frames: 0..0 })
@@ -136,12 +174,21 @@ impl Destination {
     }
 }
 
+/// `stem` with `#`s for its `%d` or `%04d`, if it has one.
+fn printf_as_hashes(stem: &str) -> Option<String> {
+    let (before, rest) = stem.rsplit_once('%')?;
+    let (width, after) = rest.split_once('d').filter(|(_, after)| !after.starts_with(char::is_alphabetic))?;
+    let width: u8 = if width.is_empty() { 1 } else { width.parse().ok()? };
+    Some(format!("{before}{}{after}", "#".repeat(width.max(1).into())))
+}
+
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A result that is being written. Dropping it leaves no trace.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Draft<'a> {
     destination: &'a Destination,
     folder: TempDir,

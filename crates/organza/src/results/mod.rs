@@ -8,6 +8,7 @@ mod checkpoint;
 mod destination;
 mod figures;
 mod glb;
+mod inputs;
 mod npz;
 mod obj;
 mod object;
@@ -74,6 +75,7 @@ impl Format {
     }
 
     /// The file that is written beside `destination`, if the format has one.
+    #[doc(hidden)]
     pub fn companion(self, destination: &Destination) -> Option<Destination> {
         match self {
             Self::Pc2 => Some(destination.beside(".base", "obj")),
@@ -82,7 +84,8 @@ impl Format {
         }
     }
 
-    /// Proves that the format can hold a whole run of `scene`, and that its files can be written.
+    /// Proves that the format can hold a whole run of `scene`, and that its files can be written and are none of
+    /// [`Scene::files`].
     pub fn prepare(self, scene: &Scene, destination: &Destination) -> Result<()> {
         let problem = match self {
             Self::Glb => glb::check(scene).err(),
@@ -94,8 +97,8 @@ impl Format {
         if let Some(problem) = problem {
             return Err(Error::Invalid(format!("cannot write {}: {problem}", destination.path().display())));
         }
-        destination.prepare()?;
-        self.companion(destination).map_or(Ok(()), |companion| companion.prepare())
+        destination.prepare_sparing(scene.files())?;
+        self.companion(destination).map_or(Ok(()), |companion| companion.prepare_sparing(scene.files()))
     }
 
     /// Writes `recording` to `destination` and its companion, and returns the name that the former took.

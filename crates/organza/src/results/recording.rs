@@ -66,12 +66,19 @@ impl Recording {
     ///
     /// The start has the default report. If it fails, the frames before it are still whole.
     pub fn record(&mut self, simulation: &mut Simulation, report: &StepReport) -> Result<()> {
-        let mut tracks = self.scene.cloths().map(|cloth| simulation.positions(cloth.id)).collect::<Result<Vec<_>>>()?;
-        for ball in self.scene.balls() {
-            tracks.push(vec![simulation.center(ball.id)?]);
-        }
+        let tracks = Self::tracks(simulation, &self.scene)?;
         let figures = figures::of(report, &simulation.totals()?);
         self.append(self.frames as f64 / self.scene.fps(), &figures, &tracks)
+    }
+
+    /// The present state of a simulation of `scene`, as [`Recording::push`] takes it.
+    #[doc(hidden)]
+    pub fn tracks(simulation: &mut Simulation, scene: &Scene) -> Result<Vec<Vec<[f32; 3]>>> {
+        let mut tracks = scene.cloths().map(|cloth| simulation.positions(cloth.id)).collect::<Result<Vec<_>>>()?;
+        for ball in scene.balls() {
+            tracks.push(vec![simulation.center(ball.id)?]);
+        }
+        Ok(tracks)
     }
 
     /// Adds a frame from elsewhere, at `time` seconds: the positions of each cloth, in the scene's order, and then

@@ -153,6 +153,21 @@ fn companions_are_named_after_their_result_and_share_its_ending() {
 }
 
 #[test]
+fn other_spellings_of_a_frames_number_work_or_are_corrected() {
+    for (name, due) in
+        [("f_#.obj", "f_7.obj"), ("#_##.obj", "#_07.obj"), ("take#2.obj", "take#2.obj"), ("9%done.obj", "9%done.obj")]
+    {
+        assert_eq!(Destination::new(name).unwrap().file(7), Path::new(due));
+    }
+    for (name, advice) in [("f_%04d.obj", "'f_####.obj'"), ("%d_a.png", "'#_a.png'")] {
+        assert!(Destination::new(name).unwrap_err().to_string().contains(advice), "{name}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let error = Destination::new(folder.path().join("f_##/a.obj")).unwrap().prepare().unwrap_err();
+    assert!(error.to_string().contains("move the #s"), "{error}");
+}
+
+#[test]
 fn usd_identifiers_are_plain_and_distinct() {
     let names = ["a b", "a-b", "a_b", "7", "布", "絹"];
     assert_eq!(usd::identifiers(names.into_iter()), ["a_b_2", "a_b_3", "a_b", "_7", "_", "__2"]);

@@ -1,16 +1,19 @@
 //! Takes objects into a scene once they are found sound, each under a name of its own.
 
 use super::check::{self, Checked, Fault};
-use super::{Ball, BallId, Cloth, ClothId, Collider, ColliderId, Portal, Scene, SeamSide, Shape, seam};
+use super::{Ball, BallId, Cloth, ClothId, Collider, ColliderId, Portal, Scene, SeamSide, Shape, doubts, seam};
 
 impl Scene {
     pub(super) fn admit_cloth(&mut self, mut cloth: Cloth) -> Checked<ClothId> {
         self.check_fit(&cloth.name, cloth.mesh.points().len())?;
         cloth.prepare(&self.colliders)?;
         self.warn("cloth", &cloth.name, cloth.mesh.warnings());
-        self.warn("cloth", &cloth.name, &cloth.doubts());
+        self.warn("cloth", &cloth.name, &doubts::of_cloth(&cloth));
         self.stitches.extend(seam::of_mesh(&cloth, self.cloths.len()));
         self.cloths.push(cloth);
+        if self.cloths.len() == 1 {
+            (0..self.colliders.len()).for_each(|index| self.doubt_collider(index));
+        }
         Ok(ClothId(self.cloths.len() - 1))
     }
 
@@ -21,6 +24,7 @@ impl Scene {
             self.warn("collider", &collider.name, mesh.warnings());
         }
         self.colliders.push(collider);
+        self.doubt_collider(self.colliders.len() - 1);
         Ok(ColliderId(self.colliders.len() - 1))
     }
 
@@ -32,7 +36,7 @@ impl Scene {
     }
 
     pub(super) fn admit_portal(&mut self, portal: Portal) -> Checked {
-        portal.check(&self.rooms())?;
+        portal.check(self.portals.len(), &self.rooms())?;
         self.portals.push(portal);
         Ok(())
     }
@@ -46,6 +50,14 @@ impl Scene {
     pub(crate) fn rooms(&self) -> Vec<&str> {
         let rooms = self.colliders.iter().flat_map(|collider| &collider.rooms).map(String::as_str);
         rooms.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Holds a collider's size against the first cloth's, once both are there.
+    fn doubt_collider(&mut self, index: usize) {
+        let collider = &self.colliders[index];
+        if let Some(doubt) = self.cloths.first().and_then(|cloth| doubts::of_collider(collider, cloth)) {
+            self.warn("collider", &collider.name.clone(), &[doubt]);
+        }
     }
 
     fn warn(&mut self, kind: &str, name: &str, warnings: &[String]) {

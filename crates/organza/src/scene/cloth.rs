@@ -5,7 +5,7 @@ use organza_geometry::Mesh;
 
 use super::check::{self, ANGLE, Checked, FRICTION, Fault, SPEED, Span};
 use super::motion::Pose;
-use super::pin::{Hold, Lead};
+use super::pin::Hold;
 use super::{Collider, DEFAULT_FRICTION, Fabric, Pattern, Pin, look};
 
 /// A piece of cloth. Its values are checked when it is added to a [`Scene`](super::Scene).
@@ -156,30 +156,5 @@ impl Cloth {
             pinned.push((vertices, hold));
         }
         Ok(pinned)
-    }
-
-    /// Values that are allowed, but are more likely a slip of units than a wish.
-    pub(super) fn doubts(&self) -> Vec<String> {
-        const LARGE_METRES: f64 = 30.0;
-        const HEAVY_KG_PER_M2: f64 = 20.0;
-        // The spacing of f32 coordinates should leave this many steps across the cloth's thickness.
-        const STEPS_IN_THICKNESS: f64 = 16.0;
-
-        let (low, high) = check::bounds(self.placed_points());
-        let (size, reach) = ((high - low).max_element(), low.abs().max(high.abs()).max_element());
-        let mut doubts = Vec::new();
-        if size > LARGE_METRES {
-            doubts.push(format!("it is {size:.0} m across; if its file is not in metres, set `units`"));
-        } else if reach * f64::from(f32::EPSILON) * STEPS_IN_THICKNESS > self.thickness {
-            doubts.push(format!("{reach:.0} m from the origin, single precision barely resolves its thickness"));
-        }
-        if self.fabric.density > HEAVY_KG_PER_M2 {
-            doubts.push(format!("its density is {} kg/m²; divide g/m² by 1000", self.fabric.density));
-        }
-        if self.pinned.iter().any(|(_, hold)| matches!(&hold.lead, Lead::Keys(motion) if motion.starts_displaced())) {
-            doubts
-                .push("a pin's key at time 0 jerks it from its place; keys give a shift, not a world position".into());
-        }
-        doubts
     }
 }

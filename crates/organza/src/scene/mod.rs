@@ -7,6 +7,7 @@ mod ball;
 mod check;
 mod cloth;
 mod collider;
+mod doubts;
 mod fabric;
 mod file;
 mod info;
@@ -19,6 +20,8 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
+
 use glam::DVec3;
 
 pub use air::Air;
@@ -29,6 +32,7 @@ pub use cloth::Cloth;
 pub use collider::Collider;
 pub(crate) use collider::Shape;
 pub use fabric::{Fabric, FabricInfo};
+pub(crate) use file::text::decode;
 pub use info::{BallInfo, ClothInfo, ColliderInfo, Form};
 pub use look::{Camera, Pattern};
 pub use motion::Keyframe;
@@ -73,6 +77,7 @@ pub struct Scene {
     frames: u32,
     camera: Camera,
     warnings: Vec<String>,
+    files: Vec<PathBuf>,
 }
 
 impl Default for Scene {
@@ -99,6 +104,7 @@ impl Scene {
             frames: 120,
             camera: Camera::default(),
             warnings: Vec::new(),
+            files: Vec::new(),
         }
     }
 
@@ -187,6 +193,11 @@ impl Scene {
         &self.warnings
     }
 
+    /// The files that it was read from: its meshes, with every numbered frame, and its own.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// Sets the frames a second.
     pub fn set_fps(&mut self, fps: f64) -> Result<()> {
         FPS.check("fps", fps)?;
@@ -235,6 +246,7 @@ impl Scene {
     }
 
     /// Multiplies every cloth's and ball's velocity at the start by `factor`.
+    #[doc(hidden)]
     pub fn scale_velocities(&mut self, factor: f64) -> Result<()> {
         check::SPEED.check_each("velocity", self.velocities().flat_map(|velocity| (velocity * factor).to_array()))?;
         self.balls.iter_mut().for_each(|ball| ball.velocity *= factor);
@@ -243,6 +255,7 @@ impl Scene {
     }
 
     /// The speed of the fastest cloth or ball at the start, m/s.
+    #[doc(hidden)]
     pub fn top_speed(&self) -> f64 {
         self.velocities().map(DVec3::length).fold(0.0, f64::max)
     }

@@ -1,6 +1,6 @@
 //! Openings between rooms.
 
-use glam::DVec3;
+use organza_geometry::world::{Surface, World};
 
 use super::check::{self, COORDINATE, Checked, Fault};
 
@@ -18,15 +18,15 @@ impl Portal {
         Self { rooms: rooms.map(str::to_owned), outline: outline.into_iter().collect() }
     }
 
-    /// `rooms` are the scene's.
-    pub(super) fn check(&self, rooms: &[&str]) -> Checked {
+    /// `index` is its number in the scene, and `rooms` are the scene's.
+    pub(super) fn check(&self, index: usize, rooms: &[&str]) -> Checked {
         self.rooms.iter().try_for_each(|room| check::room("rooms", room, rooms))?;
         COORDINATE.check_each("outline", self.outline.iter().flatten().copied())?;
-        let from_first = |corner: [f64; 3]| DVec3::from(corner) - DVec3::from(self.outline[0]);
-        let area: DVec3 = self.outline.windows(2).map(|side| from_first(side[0]).cross(from_first(side[1]))).sum();
-        if area == DVec3::ZERO {
-            return Err(Fault::new("outline", "has no area; give three or more corners that go round the opening"));
-        }
-        Ok(())
+        // The world that will hold it is the judge of its shape. There, a room exists once it has a surface.
+        let rooms = self.rooms.each_ref().map(String::as_str);
+        let [one, other] = rooms.map(|room| Surface::sphere([0.0; 3], 1.0).room(room));
+        let world = World::builder().surface(one).surface(other).portal(index.to_string(), rooms, &self.outline);
+        let key = if rooms[0] == rooms[1] { "rooms" } else { "outline" };
+        world.build().map(drop).map_err(|error| Fault::new(key, error.to_string()))
     }
 }

@@ -69,11 +69,18 @@ enum Workload {
     Detector { triangles: u32, broad_phase: BroadPhase },
 }
 
+impl Workload {
+    fn files(&self) -> &[PathBuf] {
+        if let Self::Scene { scene, .. } = self { scene.files() } else { &[] }
+    }
+}
+
 impl Bench {
     pub fn execute(self, console: &Console) -> Result {
         let workloads = self.plan()?;
         let baseline = self.compare.as_deref().map(Baseline::load).transpose()?;
-        let destination = self.out.as_deref().map(Plot::prepare).transpose()?;
+        let inputs: Vec<_> = workloads.iter().flat_map(Workload::files).chain(&self.compare).cloned().collect();
+        let destination = self.out.as_deref().map(|path| Plot::prepare(path, &inputs)).transpose()?;
         let gpu = self.adapter.open()?;
         baseline.iter().for_each(|baseline| baseline.warn_unless_from(gpu.adapter()));
 

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use organza::results::Recording;
 use organza::{Detection, Gpu, Scene, Simulation, StageTimes, StepReport};
 
 use super::figures::{Collision, Crossings, Figures, Spread, Table};
-use crate::commands::compare::{Judge, tracks};
+use crate::commands::compare::Judge;
 use crate::console;
 use crate::failure::Result;
 use crate::progress::Progress;
@@ -41,7 +42,7 @@ pub fn measure(gpu: &Gpu, name: String, scene: &Scene) -> Result<Figures> {
         memory = simulation.memory().max(memory);
         progress.advance();
     }
-    let hash = hash(&tracks(&mut simulation, scene)?);
+    let hash = hash(&Recording::tracks(&mut simulation, scene)?);
     let counted =
         |(name, count): (&str, Counter)| (name.to_owned(), Spread::of(reports.iter().map(|r| count(r).into())));
     Ok(Figures {
@@ -69,7 +70,7 @@ fn inspect(gpu: &Gpu, name: &str, scene: &Scene) -> Result<(Vec<StageTimes>, Cro
     simulation.warnings().iter().for_each(console::warn);
     let judge = Judge::new(scene);
     let count = |points: &[Vec<[f32; 3]>], time| judge.crossings(&judge.pose(points, time)).len();
-    let mut points = tracks(&mut simulation, scene)?;
+    let mut points = Recording::tracks(&mut simulation, scene)?;
     let is_continuous = scene.solver() == scene.solver().detection(Detection::Ccd);
     let promised_none = is_continuous && count(&points, 0.0) == 0;
     let (mut stages, mut crossings) = (Vec::new(), Crossings { frames: 0, most: 0, promised_none });
@@ -77,7 +78,7 @@ fn inspect(gpu: &Gpu, name: &str, scene: &Scene) -> Result<(Vec<StageTimes>, Cro
     simulation.time_stages();
     for _ in 0..scene.frames() {
         crossings.promised_none &= simulation.step(1.0 / scene.fps())?.unprotected.is_empty();
-        points = tracks(&mut simulation, scene)?;
+        points = Recording::tracks(&mut simulation, scene)?;
         stages.extend(simulation.take_stage_times());
         let found = count(&points, simulation.time());
         crossings.frames += usize::from(found > 0);

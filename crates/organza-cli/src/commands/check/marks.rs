@@ -20,18 +20,15 @@ const MARK_SHARE: f64 = 0.004;
 pub struct Marks(Vec<Destination>);
 
 impl Marks {
-    /// Proves each path writable, of a known format, and not the `input`.
-    pub fn new(paths: &[PathBuf], input: &Path) -> Result<Self> {
+    /// Proves each path writable, of a known format, and none of the `inputs`.
+    pub fn new(paths: &[PathBuf], inputs: &[PathBuf]) -> Result<Self> {
         let open = |path: &PathBuf| {
             let destination = Destination::new(path)?;
-            let refuse = |problem| Err(Failure::Input(format!("cannot write {}: {problem}", path.display())));
             if !["png", "obj"].contains(&destination.extension().as_str()) || destination.is_numbered() {
-                return refuse("crossings are marked in one .png or .obj file");
+                let problem = "crossings are marked in one .png or .obj file";
+                return Err(Failure::Input(format!("cannot write {}: {problem}", path.display())));
             }
-            if path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path)) {
-                return refuse("it is the file being checked; choose another name");
-            }
-            destination.prepare()?;
+            destination.prepare_sparing(inputs)?;
             Ok(destination)
         };
         paths.iter().map(open).collect::<Result<_>>().map(Self)

@@ -90,7 +90,8 @@ impl Unit {
 impl Check {
     pub fn execute(self, console: &Console) -> Result {
         let scene = if is_mesh(&self.input) { self.scene_of_mesh()? } else { self.scene()? };
-        let marks = Marks::new(&self.out, &self.input)?;
+        let inputs = if is_mesh(&self.input) { std::slice::from_ref(&self.input) } else { scene.files() };
+        let marks = Marks::new(&self.out, inputs)?;
         let survey = Survey::new(&scene)?;
         let tangles = Tangles::new(&survey);
         let written = marks.write(&scene, &survey, &tangles, &self.adapter, self.size);

@@ -86,7 +86,8 @@ struct Method {
 impl Collide {
     pub fn execute(self, console: &Console) -> Result {
         self.check_options()?;
-        let out = self.out.as_deref().map(csv_destination).transpose()?;
+        let inputs: Vec<_> = self.start.iter().chain(&self.end).chain(&self.queries).cloned().collect();
+        let out = self.out.as_deref().map(|path| csv_destination(path, &inputs)).transpose()?;
         match (&self.start, &self.end, self.kind) {
             (Some(start), Some(end), _) => console.report(&frames::collide(&self, [start, end], out.as_ref())?),
             (_, _, Some(kind)) => console.report(&queries::answer(&self, kind, out.as_ref())?),
@@ -133,12 +134,12 @@ fn gap(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|gap: &f64| gap.is_finite() && *gap >= 0.0).ok_or("expected a distance of 0 or more")
 }
 
-fn csv_destination(path: &Path) -> Result<Destination> {
+fn csv_destination(path: &Path, inputs: &[PathBuf]) -> Result<Destination> {
     let destination = Destination::new(path)?;
     if destination.extension() != "csv" || destination.is_numbered() {
         return Err(Failure::Input(format!("cannot write {}: give the name of one .csv file", path.display())));
     }
-    destination.prepare()?;
+    destination.prepare_sparing(inputs)?;
     Ok(destination)
 }
 

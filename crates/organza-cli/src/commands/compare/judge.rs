@@ -1,16 +1,17 @@
 //! Holds a simulation's positions against checks in double precision on the CPU.
 
+use std::ops::Deref;
+
 use glam::DVec3;
-use organza::{Form, Scene, Simulation};
+use organza::{Form, Scene};
 use organza_geometry::{Mended, PairKind, Passage, crossings, passages};
 
 use super::balls;
 use super::solids::Solid;
-use crate::failure::Result;
 
 /// A scene's cloths and then its mesh colliders as one mesh, mended as the simulator mends them.
-pub struct Judge<'a> {
-    scene: &'a Scene,
+pub struct Judge<S> {
+    scene: S,
     pub triangles: Vec<[u32; 3]>,
     cloth_triangles: usize,
     cloth_vertices: usize,
@@ -33,17 +34,8 @@ pub struct Passed {
     pub places: Vec<DVec3>,
 }
 
-/// Each cloth's positions and then each ball's centre, as a recording takes them.
-pub fn tracks(simulation: &mut Simulation, scene: &Scene) -> Result<Vec<Vec<[f32; 3]>>> {
-    let mut tracks = scene.cloths().map(|cloth| simulation.positions(cloth.id)).collect::<Result<Vec<_>, _>>()?;
-    for ball in scene.balls() {
-        tracks.push(vec![simulation.center(ball.id)?]);
-    }
-    Ok(tracks)
-}
-
-impl<'a> Judge<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
+impl<S: Deref<Target = Scene>> Judge<S> {
+    pub fn new(scene: S) -> Self {
         let (mut triangles, mut vertices) = (Vec::new(), 0);
         let mut append = |Mended { mesh, .. }: &Mended| {
             triangles.extend(mesh.triangles().iter().map(|corners| corners.map(|corner| corner + vertices)));
@@ -56,16 +48,17 @@ impl<'a> Judge<'a> {
             append(&mended);
             originals(&mended)
         });
+        let kept = cloths.iter().map(originals).chain(of_colliders).collect();
         Self {
             scene,
-            kept: cloths.iter().map(originals).chain(of_colliders).collect(),
+            kept,
             triangles,
             cloth_triangles: cloths.iter().map(|cloth| cloth.mesh.triangles().len()).sum(),
             cloth_vertices: cloths.iter().map(|cloth| cloth.mesh.points().len()).sum(),
         }
     }
 
-    /// Takes what [`tracks`] gave at `time` seconds.
+    /// Takes what `Recording::tracks` gave at `time` seconds.
     pub fn pose(&self, tracks: &[Vec<[f32; 3]>], time: f64) -> Pose {
         let (cloths, centers) = tracks.split_at(self.scene.cloths().len());
         let colliders: Vec<_> = self.scene.colliders().map(|collider| collider.positions(time)).collect();
@@ -87,7 +80,7 @@ impl<'a> Judge<'a> {
         for (solid, later) in self.solids(start).zip(self.solids(end)) {
             places.extend(solid.entries(later, from, to, cloth));
         }
-        places.extend(balls::sinkings(self.scene, [start, end], colliders));
+        places.extend(balls::sinkings(&self.scene, [start, end], colliders));
         Passed { pairs, places }
     }
 
@@ -96,7 +89,7 @@ impl<'a> Judge<'a> {
         let cuts = crossings(&pose.points, &self.triangles, self.cloth_vertices);
         let (cloth, colliders) = self.triangles.split_at(self.cloth_triangles);
         let inside = self.solids(pose).flat_map(|solid| solid.intruders(&pose.points[..self.cloth_vertices], cloth));
-        cuts.iter().map(|cut| cut.point.into()).chain(inside).chain(balls::sunk(self.scene, pose, colliders)).collect()
+        cuts.iter().map(|cut| cut.point.into()).chain(inside).chain(balls::sunk(&self.scene, pose, colliders)).collect()
     }
 
     /// What cloth must stay out of.

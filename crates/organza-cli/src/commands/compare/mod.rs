@@ -21,7 +21,7 @@ use crate::failure::{Failure, Result};
 use crate::options::{AdapterOption, SceneOptions, epsilon, picture_size};
 use crate::{interrupt, plot};
 use film::Film;
-pub use judge::{Judge, tracks};
+pub use judge::Judge;
 use report::{Report, Run};
 use sweep::SweepOptions;
 use trial::{Purpose, Trials};
@@ -62,7 +62,7 @@ impl Compare {
         let outputs = self.out.iter().map(|path| destination(path)).collect::<Result<Vec<_>>>()?;
         let scene = self.changes.open(&self.scene)?;
         let sweep = self.sweep.plan(&scene)?;
-        outputs.iter().try_for_each(Destination::prepare)?;
+        outputs.iter().try_for_each(|output| output.prepare_sparing(scene.files()))?;
         let film_folder = outputs.iter().find(|output| output.extension() == "gif").map(Destination::folder);
 
         let gpu = self.adapter.open()?;

@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use clap::ValueEnum;
 use glam::DVec3;
+use organza::results::Recording;
 use organza::{Detection, Error, Gpu, Scene, Simulation, Totals};
 use serde::Serialize;
 
 use super::film::Film;
-use super::judge::{Judge, tracks};
+use super::judge::Judge;
 use super::panel::{Found, Panel};
 use crate::console::count;
 use crate::failure::Result;
@@ -86,7 +87,7 @@ pub enum Purpose<'a> {
 pub struct Trials<'a> {
     gpu: &'a Gpu,
     scene: &'a Scene,
-    judge: Judge<'a>,
+    judge: Judge<&'a Scene>,
     panel: Panel,
     /// The frames that the first whole run at each speed took, so that the others take as many.
     lengths: Vec<(f64, u32)>,
@@ -102,7 +103,8 @@ impl<'a> Trials<'a> {
     /// What the user should know before reading any result.
     pub fn warnings(&self) -> Result<Vec<String>> {
         let mut simulation = Simulation::new(self.gpu, self.scene)?;
-        let crossings = self.judge.crossings(&self.judge.pose(&tracks(&mut simulation, self.scene)?, 0.0)).len();
+        let crossings =
+            self.judge.crossings(&self.judge.pose(&Recording::tracks(&mut simulation, self.scene)?, 0.0)).len();
         let tangled = (crossings > 0)
             .then(|| format!("the scene starts with {crossings} crossings, so pairs may pass through in every mode"));
         Ok(self.scene.warnings().iter().chain(simulation.warnings()).cloned().chain(tangled).collect())
@@ -123,7 +125,7 @@ impl<'a> Trials<'a> {
         let mut progress = Progress::new(&setting.to_string(), frames.into());
 
         let (mut outcome, before) = (Outcome::default(), simulation.totals()?);
-        let mut points = tracks(&mut simulation, self.scene)?;
+        let mut points = Recording::tracks(&mut simulation, self.scene)?;
         let mut pose = self.judge.pose(&points, 0.0);
         if let Purpose::Table(Some(film)) = &mut purpose {
             film.add(0.0, &points, &self.judge.crossings(&pose), 0)?;
@@ -138,7 +140,7 @@ impl<'a> Trials<'a> {
                     other => other?,
                 };
                 // Reading waits for what the step left queued.
-                points = tracks(&mut simulation, self.scene)?;
+                points = Recording::tracks(&mut simulation, self.scene)?;
                 outcome.seconds += started.elapsed().as_secs_f64();
                 let next = self.judge.pose(&points, simulation.time());
                 let passed = self.judge.passed(&pose, &next);

@@ -82,6 +82,9 @@ struct Sample {
     #[serde(flatten)]
     values: FabricInfo,
     friction: f64,
+    /// Of the scene that it is from.
+    #[serde(skip)]
+    files: Vec<PathBuf>,
 }
 
 impl Lab {
@@ -92,7 +95,8 @@ impl Lab {
             return Err(Failure::Input("--bending belongs to the drape test; add `drape`".into()));
         }
         let sample = self.fabric.as_deref().map(|name| Sample::find(name, self.cloth.as_deref())).transpose()?;
-        let plot = |&test: &Test| self.out.as_deref().map(|path| plot_of(test, path, tests.len())).transpose();
+        let inputs = sample.as_ref().map_or(&[][..], |sample| &sample.files);
+        let plot = |&test: &Test| self.out.as_deref().map(|path| plot_of(test, path, tests.len(), inputs)).transpose();
         let destinations = tests.iter().map(plot).collect::<Result<Vec<_>>>()?;
         let systems = self.bending.map_or(Bending::value_variants().to_vec(), |bending| vec![bending]);
 
@@ -115,13 +119,13 @@ impl Lab {
     }
 }
 
-fn plot_of(test: Test, path: &Path, tests: usize) -> Result<Destination> {
-    let given = Plot::prepare(path)?;
+fn plot_of(test: Test, path: &Path, tests: usize, inputs: &[PathBuf]) -> Result<Destination> {
     if tests == 1 {
-        return Ok(given);
+        return Plot::prepare(path, inputs);
     }
+    let given = Plot::prepare(path, &[])?;
     let stem = path.file_stem().unwrap_or_default().display();
-    Plot::prepare(&path.with_file_name(format!("{stem}-{}.{}", test.name(), given.extension())))
+    Plot::prepare(&path.with_file_name(format!("{stem}-{}.{}", test.name(), given.extension())), inputs)
 }
 
 impl Sample {
@@ -129,7 +133,7 @@ impl Sample {
     const FRICTION: f64 = 0.5;
 
     fn new(name: &str, fabric: Fabric, friction: f64) -> Self {
-        Self { name: name.to_owned(), fabric, values: fabric.info(), friction }
+        Self { name: name.to_owned(), fabric, values: fabric.info(), friction, files: Vec::new() }
     }
 
     /// The fabric of the lab's own strips and patches.
@@ -140,7 +144,8 @@ impl Sample {
 
     fn find(source: &str, cloth: Option<&str>) -> Result<Self> {
         let path = Path::new(source);
-        let is_scene = path.is_file() || path.extension().is_some() || Scene::built_in_text(source).is_ok();
+        let is_file = path.is_file() || path.with_added_extension("toml").is_file();
+        let is_scene = is_file || path.extension().is_some() || Scene::built_in_text(source).is_ok();
         match Fabric::preset(source) {
             Ok(_) if cloth.is_some() => Err(Failure::Input(format!("`{source}` is a preset, so leave out --cloth"))),
             Ok(fabric) => Ok(Self::new(source, fabric, Self::FRICTION)),
@@ -153,7 +158,7 @@ impl Sample {
         let scene = Scene::open(source, &[])?;
         let mut fitting = scene.cloths().filter(|cloth| wanted.is_none_or(|name| name == cloth.name));
         if let (Some(cloth), None) = (fitting.next(), fitting.next()) {
-            return Ok(Self::new(cloth.name, cloth.fabric, cloth.friction));
+            return Ok(Self { files: scene.files().to_vec(), ..Self::new(cloth.name, cloth.fabric, cloth.friction) });
         }
         let names: Vec<_> = scene.cloths().map(|cloth| cloth.name).collect();
         Err(Failure::Input(format!("choose a cloth of {source} with --cloth: it has {}", names.join(", "))))

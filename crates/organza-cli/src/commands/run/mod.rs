@@ -57,8 +57,9 @@ impl Run {
         let scene = self.changes.open(&self.scene)?;
         scene.warnings().iter().for_each(console::warn);
         let resumed = self.checkpoints.resumed(&scene)?;
-        outputs.prepare(&scene)?;
+        outputs.prepare(&scene, resumed.as_ref().map(|resumed| resumed.checkpoint.path()))?;
         let fresh = if resumed.is_some() { None } else { self.checkpoints.fresh(&self.scene, &self.out)? };
+        fresh.iter().try_for_each(|checkpoint| checkpoint.spare(scene.files()))?;
 
         let gpu = self.adapter.open()?;
         let mut simulation = Simulation::new(&gpu, &scene)?;

@@ -65,3 +65,18 @@ pub const TABLES: &[(&str, &[&str])] = &[
 pub fn homes(key: &str) -> Vec<&'static str> {
     TABLES.iter().filter(|(_, keys)| keys.contains(&key)).map(|&(place, _)| place).collect()
 }
+
+/// The keys of the tables in the list of this name.
+pub fn of_items(list: &str) -> &'static [&'static str] {
+    match list {
+        "cloth" => CLOTH,
+        "collider" => COLLIDER,
+        "pin" => PIN,
+        "keys" => KEYFRAME,
+        "seam" => SEAM,
+        "ball" => BALL,
+        "walker" => WALKER,
+        "portal" => PORTAL,
+        _ => &[],
+    }
+}

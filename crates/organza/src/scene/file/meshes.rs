@@ -40,7 +40,7 @@ pub fn refuse_stray_keys(table: &Field, kind: &str) -> Result<()> {
 pub fn collider(table: &Field, folder: &Path, fps: f64) -> Result<Collider> {
     let field = table.require("mesh")?;
     let path = path(&field, folder)?;
-    let is_numbered = !path.exists() && path.file_name().is_some_and(|name| name.to_string_lossy().contains('#'));
+    let is_numbered = is_numbered(&path);
     table.refuse_unless(is_numbered, &["fps"], "goes only with numbered files, such as `body_####.obj`")?;
     if let Some(clip) = table.get("clip") {
         rig(table, &path, &clip).map(Collider::rigged)
@@ -49,6 +49,16 @@ pub fn collider(table: &Field, folder: &Path, fps: f64) -> Result<Collider> {
     } else {
         load(table, &path).map(Collider::mesh)
     }
+}
+
+/// The files that a `mesh` stands for.
+pub fn files(field: &Field, folder: &Path) -> Result<Vec<PathBuf>> {
+    let path = path(field, folder)?;
+    if is_numbered(&path) { numbered_files(&path).map_err(|problem| field.error(problem)) } else { Ok(vec![path]) }
+}
+
+fn is_numbered(path: &Path) -> bool {
+    !path.exists() && path.file_name().is_some_and(|name| name.to_string_lossy().contains('#'))
 }
 
 fn path(field: &Field, folder: &Path) -> Result<PathBuf> {

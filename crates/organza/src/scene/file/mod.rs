@@ -6,7 +6,7 @@ pub(super) mod keys;
 mod meshes;
 mod objects;
 mod setting;
-mod text;
+pub(super) mod text;
 mod tree;
 
 use std::fs::File;
@@ -48,6 +48,12 @@ impl Scene {
     pub fn open(scene: impl AsRef<Path>, settings: &[String]) -> Result<Self> {
         let path = scene.as_ref();
         let is_bare_word = path.extension().is_none() && path.file_name() == Some(path.as_os_str());
+        let is_built_in = path.to_str().is_some_and(|name| Self::built_in_text(name).is_ok());
+        let with_extension = path.with_added_extension("toml");
+        if !is_built_in && !path.is_file() && with_extension.is_file() {
+            let (path, meant) = (path.display(), with_extension.display());
+            return Err(Error::Invalid(format!("there is no scene `{path}`; did you mean `{meant}`?")));
+        }
         match path.to_str() {
             Some(name) if is_bare_word && !path.is_file() => Self::from_built_in(name, settings),
             _ => Self::from_file(path, settings),
@@ -75,7 +81,10 @@ impl Scene {
                 MAX_FILE_BYTES >> 20
             )));
         }
-        Self::from_text(&text::decode(&bytes), &name, path.parent().unwrap_or(Path::new("")), settings)
+        let mut scene =
+            Self::from_text(&text::decode(&bytes), &name, path.parent().unwrap_or(Path::new("")), settings)?;
+        scene.files.push(path.to_owned());
+        Ok(scene)
     }
 
     pub(super) fn from_text(source: &str, name: &str, folder: &Path, settings: &[String]) -> Result<Self> {
@@ -128,6 +137,9 @@ impl Scene {
         for table in &cloths {
             let cloth = objects::cloth(table, folder, self)?.name(name(self, table, "cloth")?);
             table.locate(self.admit_cloth(cloth))?;
+        }
+        for mesh in cloths.iter().chain(&colliders).filter_map(|table| table.get("mesh")) {
+            self.files.extend(meshes::files(&mesh, folder)?);
         }
         for table in root.tables("seam")? {
             table.locate(self.admit_seam(bodies::seam(&table, self)?))?;

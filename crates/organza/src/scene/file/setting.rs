@@ -15,8 +15,9 @@ pub fn apply(root: &mut Node, setting: &str) -> Result<()> {
     if path.contains(&"") || path.len() > MAX_DEPTH {
         return Err(malformed());
     }
-    let value = Some(value.trim()).filter(|text| !text.is_empty()).map(|text| Node::parse_value(text, &origin));
-    Change { value, origin: origin.clone() }.descend(root, &path).map_err(|message| origin.error("", message))
+    let value =
+        Some(value.trim()).filter(|text| !text.is_empty()).map(|text| Node::parse_value(text, &origin)).transpose()?;
+    Change { value, origin: origin.clone() }.descend(root, "", &path).map_err(|message| origin.error("", message))
 }
 
 /// Deeper than any key goes.
@@ -28,7 +29,8 @@ struct Change {
 }
 
 impl Change {
-    fn descend(&self, node: &mut Node, path: &[&str]) -> Result<(), String> {
+    /// `name` is the key that `node` stands under, if any.
+    fn descend(&self, node: &mut Node, name: &str, path: &[&str]) -> Result<(), String> {
         match &mut node.value {
             Value::Table(entries) => self.in_table(entries, path),
             Value::List(items) => {
@@ -36,7 +38,7 @@ impl Change {
                 if path.len() == 1 {
                     node.origin = self.origin.clone();
                 }
-                self.in_list(items, path)
+                self.in_list(items, name, path)
             }
             _ => Err(format!("there is no `{}` within a single value", path[0])),
         }
@@ -64,7 +66,7 @@ impl Change {
             if key == "fabric" && matches!(node.value, Value::Text(_)) {
                 node.value = Value::Table(vec![("preset".to_owned(), node.clone())]);
             }
-            return self.descend(node, rest);
+            return self.descend(node, key, rest);
         }
         match &self.value {
             Some(value) => *node = value.clone(),
@@ -73,20 +75,22 @@ impl Change {
         Ok(())
     }
 
-    fn in_list(&self, items: &mut Vec<Node>, path: &[&str]) -> Result<(), String> {
+    fn in_list(&self, items: &mut Vec<Node>, name: &str, path: &[&str]) -> Result<(), String> {
         let (key, rest) = (path[0], &path[1..]);
         let by_name = items.iter().position(|item| item.name() == Some(key));
         let Some(index) = by_name.or(key.parse().ok().filter(|&index| index < items.len())) else {
             if !items.is_empty() && !keys::homes(key).is_empty() {
-                return items.iter_mut().try_for_each(|item| self.descend(item, path));
+                return items.iter_mut().try_for_each(|item| self.descend(item, "", path));
             }
             let label = |(index, item): (usize, &Node)| item.name().map_or(index.to_string(), str::to_owned);
             let labels: Vec<String> = items.iter().enumerate().map(label).collect();
-            let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
-            return Err(format!("there is no item `{key}`; {}", check::suggestion(key, &labels)));
+            let keys = if key.parse::<usize>().is_ok() || items.is_empty() { &[] } else { keys::of_items(name) };
+            let known: Vec<&str> = labels.iter().map(String::as_str).chain(keys.iter().copied()).collect();
+            let what = if keys.is_empty() { "item" } else { "item or key" };
+            return Err(format!("there is no {what} `{key}`; {}", check::suggestion(key, &known)));
         };
         match &self.value {
-            _ if !rest.is_empty() => return self.descend(&mut items[index], rest),
+            _ if !rest.is_empty() => return self.descend(&mut items[index], "", rest),
             Some(value) => items[index] = value.clone(),
             None => drop(items.remove(index)),
         }

@@ -21,6 +21,20 @@ pub fn has_decimal_comma(text: &str) -> bool {
     text.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
 }
 
+/// What to write for the first number in `line` that lacks a digit beside its point, such as `.2` or `2.`.
+pub fn bare_point(line: &str) -> Option<String> {
+    let unquoted = line.split(['"', '\'']).step_by(2).collect::<Vec<_>>().join(" ");
+    let words = unquoted.split('#').next()?.split(|c: char| c.is_whitespace() || "=,[]{}".contains(c));
+    words.filter(|word| word.parse::<f64>().is_ok()).find_map(|word| {
+        let (whole, fraction) = word.split_once('.')?;
+        let zero_unless = |has_digit| if has_digit { "" } else { "0" };
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (before, after) = (zero_unless(whole.ends_with(is_digit)), zero_unless(fraction.starts_with(is_digit)));
+        let due = format!("{whole}{before}.{after}{fraction}");
+        (due != word).then(|| format!("TOML wants a digit on each side of the point: write `{due}`, not `{word}`"))
+    })
+}
+
 /// What to do about a line that fails to parse at byte `column`, if it shows a common slip.
 pub fn advice(line: &str, column: usize) -> Option<&'static str> {
     let bytes = line.as_bytes();

@@ -63,10 +63,12 @@ impl Node {
     }
 
     /// Parses one value. What is not TOML is taken as text, so that a shell user needs no quotes round a word.
-    pub fn parse_value(source: &str, origin: &Origin) -> Self {
-        match DeValue::parse(source) {
-            Ok(value) => Self::convert(&value, &|_| origin.clone()),
-            Err(_) => Self { value: Value::Text(source.to_owned()), origin: origin.clone() },
+    pub fn parse_value(source: &str, origin: &Origin) -> Result<Self> {
+        let is_word = !source.starts_with(['[', '{']) && source.parse::<f64>().is_err();
+        match (DeValue::parse(source), text::bare_point(source)) {
+            (Ok(value), _) => Ok(Self::convert(&value, &|_| origin.clone())),
+            (Err(_), Some(advice)) if !is_word => Err(origin.error("", advice)),
+            (Err(_), _) => Ok(Self { value: Value::Text(source.to_owned()), origin: origin.clone() }),
         }
     }
 
@@ -108,7 +110,7 @@ fn syntax_message(message: &str, line: &str, column: usize) -> String {
     const SHOWN_AROUND: usize = 60;
     let shown = line.char_indices().filter(|(offset, _)| offset.abs_diff(column) <= SHOWN_AROUND);
     let shown: String = shown.map(|(_, c)| if c.is_control() { ' ' } else { c }).collect();
-    match text::advice(line, column) {
+    match text::bare_point(line).as_deref().or(text::advice(line, column)) {
         Some(advice) => format!("{advice}\n    {}", shown.trim()),
         None => format!("not valid TOML: {message}\n    {}", shown.trim()),
     }

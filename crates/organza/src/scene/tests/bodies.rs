@@ -41,6 +41,8 @@ fn a_mistake_is_named_with_its_line_key_and_remedy() {
         (portal("rooms = ['hall']\noutline = []"), ":12: portal.0.rooms:", "two rooms"),
         (portal("rooms = ['hall', 'den']"), ":11: portal.0:", "`outline` is missing"),
         (portal("rooms = ['hall', 'den']\noutline = [[0, 0, 0], [0, 1, 0]]"), ":13: portal.0.outline:", "opening"),
+        (portal("rooms = ['hall', 'den']\noutline = [[0, 0, 0], [0, 1, 0], [1, 1, 1], [1, 0, 0]]"), ":13:", "not flat"),
+        (portal("rooms = ['den', 'den']\noutline = []"), ":12: portal.0.rooms:", "to itself"),
         ("[[walker]]\nradius = 1\nroute = [[0, 0, nan]]".into(), ":6: walker.0.route:", "but is NaN"),
     ] {
         assert_refused(read(&format!("{SHEET}{lines}"), &[]), &[place, remedy]);

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::super::file::keys;
 use super::{SHEET, read};
-use crate::{Air, Detection, Fabric, Form, Scene, Solver};
+use crate::{Air, Cloth, Collider, Detection, Fabric, Form, Mesh, Scene, Solver};
 
 fn assert_near(found: impl Into<DVec3>, due: [f64; 3]) {
     let found = found.into();
@@ -176,10 +176,40 @@ fn likely_slips_of_units_are_warned_of() {
     for (setting, warning) in [
         ("cloth.grid.size=170", "set `units`"),
         ("cloth.fabric.density=180", "divide g/m²"),
+        ("cloth.fabric={ bend = 10.1 }", "write 10.1e-6"),
+        ("cloth.fabric.bend=[1e-6, 0.33]", "write 0.33e-6"),
+        ("cloth.thickness=0.4", "divide mm"),
+        ("cloth.grid.size=0.001", "only 0.0010 m across"),
         ("cloth.position=[9000, 0, 0]", "single precision"),
         ("cloth.pin={ vertices = [0], keys = [{ time = 0, position = [0, 1, 0] }] }", "not a world position"),
     ] {
         let scene = read(SHEET, &[setting]).unwrap();
         assert!(scene.warnings().concat().contains(warning), "{setting}: {:?}", scene.warnings());
+    }
+}
+
+#[test]
+fn a_towering_mesh_is_warned_of_once_and_scenery_is_not() {
+    let sheet = Mesh::grid([1.0; 2], [5, 5]).unwrap();
+    let mound = |[width, height, depth]: [f64; 3]| {
+        Collider::mesh(sheet.clone().map_points(|[x, _, z]| [x * width, (1.0 - 2.0 * x.abs()) * height, z * depth]))
+    };
+    let fox = mound([25.0, 79.0, 155.0]);
+    for (collider, warnings) in [
+        (fox.clone(), 1),
+        (fox.room("tower"), 0),
+        (mound([0.25, 0.79, 1.55]), 0),
+        (mound([20.0, 12.0, 60.0]), 0),
+        (mound([500.0, 60.0, 500.0]), 0),
+        (Collider::cuboid([100.0; 3]), 0),
+    ] {
+        for cloths_before in 0..=2 {
+            let mut scene = Scene::new();
+            (0..cloths_before).for_each(|_| _ = scene.add_cloth(Cloth::new(sheet.clone())).unwrap());
+            scene.add_collider(collider.clone()).unwrap();
+            (cloths_before..2).for_each(|_| _ = scene.add_cloth(Cloth::new(sheet.clone())).unwrap());
+            assert_eq!(scene.warnings().len(), warnings, "{:?}", scene.warnings());
+            assert!(scene.warnings().iter().all(|warning| warning.contains("79 m tall, beside 1.00 m")));
+        }
     }
 }

@@ -15,6 +15,10 @@ fn a_mistake_is_named_with_its_line_key_and_remedy() {
         ("thickness = '0,002'", ":4: cloth.sheet.thickness:", "decimal comma"),
         ("position = [0,5, 0, 0]", ":4: cloth.sheet.position:", "decimal comma"),
         ("position = [0,05, 0, 0]", "s.toml:4:", "decimal comma"),
+        ("position=[0,.2,0]", "s.toml:4:", "write `0.2`, not `.2`"),
+        ("[[collider]]\nsphere={radius=.2}", "s.toml:5:", "write `0.2`, not `.2`"),
+        ("grain = -45.", "s.toml:4:", "write `-45.0`"),
+        ("thickness = 0,002 # as in take 2.", "s.toml:4:", "decimal comma"),
         ("fabric = “silk”", "s.toml:4:", "straight quotes"),
         ("mesh = \"C:\\Users\\m.obj\"", "s.toml:4:", "single quotes"),
         ("mesh = 'm.obj'", ":4: cloth.sheet.mesh:", "not both"),
@@ -91,12 +95,17 @@ fn a_wrong_setting_is_quoted() {
         ("fps", "KEY=VALUE"),
         ("cloth..friction=1", "KEY=VALUE"),
         ("cloth.shet.friction=1", "did you mean `sheet`?"),
+        ("cloth.fabrik=denim", "did you mean `fabric`?"),
+        ("cloth.fabrik.bend=1e-5", "did you mean `fabric`?"),
         ("cloth.3.friction=1", "no item `3`"),
         ("solver.substep=1", "did you mean `substeps`?"),
         ("cloth.fabric=slik", "did you mean `silk`?"),
         ("cloth.name.x=1", "single value"),
         ("gravity.1=-1", "gravity=[...]"),
         ("fps=29,97", "decimal comma"),
+        ("cloth.position=[0,.2,0]", "write `0.2`"),
+        ("cloth.fabric={bend=1.e-5}", "write `1.0e-5`"),
+        ("cloth.grain=-.5", "write `-0.5`"),
         ("aire=", "no `aire` to remove"),
     ] {
         assert_refused(read(SHEET, &[setting]), &[setting, remedy]);
@@ -134,4 +143,11 @@ fn a_cut_or_altered_file_is_read_or_refused_but_never_panics() {
         }
     }
     assert!(refused > source.len());
+}
+
+#[test]
+fn a_scene_without_its_extension_is_suggested() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.toml"), SHEET).unwrap();
+    assert_refused(Scene::open(folder.path().join("mine"), &[]), &["did you mean `", "mine.toml`?"]);
 }

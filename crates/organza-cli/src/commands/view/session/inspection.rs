@@ -1,5 +1,7 @@
 //! The overlays that follow from positions alone, so that any frame can have them.
 
+use std::sync::Arc;
+
 use organza::Scene;
 use organza_geometry::principal_strains;
 
@@ -21,9 +23,9 @@ pub fn strains(scene: &Scene, moment: &Moment) -> Vec<Vec<f32>> {
     strains.collect()
 }
 
-pub fn crossings(scene: &Scene, moment: &Moment) -> Vec<[f32; 3]> {
+pub fn crossings(judge: &Judge<Arc<Scene>>, moment: &Moment) -> Vec<[f32; 3]> {
     let centers = moment.centers.iter().map(|&center| vec![center]);
-    let (judge, tracks) = (Judge::new(scene), moment.cloths.iter().cloned().chain(centers).collect::<Vec<_>>());
+    let tracks: Vec<_> = moment.cloths.iter().cloned().chain(centers).collect();
     judge.crossings(&judge.pose(&tracks, moment.time)).into_iter().map(|place| place.as_vec3().into()).collect()
 }
 
@@ -59,7 +61,8 @@ mod tests {
         scene.add_collider(Collider::mesh(upright)).unwrap();
         scene.add_collider(Collider::sphere(0.1).position([0.0, 2.0, 0.0])).unwrap();
         let at = |height| moment(vec![points.iter().map(|&[x, _, z]| [x, height, z]).collect()]);
-        let [clear, cut, sunk] = [0.0, 1.0, 2.0].map(|height| crossings(&scene, &at(height)));
+        let judge = Judge::new(Arc::new(scene));
+        let [clear, cut, sunk] = [0.0, 1.0, 2.0].map(|height| crossings(&judge, &at(height)));
         assert_eq!([clear.len(), cut.len()], [0, 2]);
         assert!(!sunk.is_empty() && sunk.iter().all(|&[x, y, z]| x.hypot(y - 2.0).hypot(z) < 0.1), "{sunk:?}");
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::{DVec3, Quat, Vec3};
@@ -12,6 +12,7 @@ use organza_view::window::{Cast, Detection, Overlays, Shot};
 use super::history::{Frame, History};
 use super::inspection;
 use super::replay::Replay;
+use crate::commands::compare::Judge;
 use crate::failure::Result;
 use crate::pictures::cast::{self, Moment};
 use crate::pictures::framing;
@@ -22,6 +23,8 @@ const FRAMED: usize = 12;
 pub struct Show {
     pub scene: Arc<Scene>,
     pub reel: Reel,
+    /// Made when crossings are first asked for, since it mends every mesh.
+    judge: OnceLock<Judge<Arc<Scene>>>,
 }
 
 pub enum Reel {
@@ -31,7 +34,7 @@ pub enum Reel {
 
 impl Show {
     pub fn new(scene: Arc<Scene>, reel: Reel) -> Self {
-        Self { scene, reel }
+        Self { scene, reel, judge: OnceLock::new() }
     }
 
     pub fn is_replay(&self) -> bool {
@@ -86,10 +89,11 @@ impl Show {
     }
 
     pub fn shot(&self, frame: &Frame, overlays: Overlays) -> Shot {
+        let judge = || self.judge.get_or_init(|| Judge::new(self.scene.clone()));
         Shot {
             poses: frame.moment.clone().poses(&self.scene),
             strains: overlays.strain.then(|| inspection::strains(&self.scene, &frame.moment)),
-            crossings: overlays.crossings.then(|| inspection::crossings(&self.scene, &frame.moment)),
+            crossings: overlays.crossings.then(|| inspection::crossings(judge(), &frame.moment)),
             contacts: frame.contacts.as_ref().filter(|_| overlays.contacts).cloned(),
             cells: frame.cells.as_ref().filter(|_| overlays.cells).cloned(),
         }
