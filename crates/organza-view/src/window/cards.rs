@@ -70,9 +70,56 @@ pub(super) fn legend(ui: &Ui, area: Rect) {
 }
 
 fn card(ui: &Ui, area: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    let place = corner.pos_in_rect(&area.shrink(INSET));
-    let card = Area::new(ui.scope_id().with(corner)).pivot(corner).fixed_pos(place).interactable(false).fade_in(false);
-    card.show(ui.ctx(), |ui| {
+    let id = ui.scope_id().with(corner);
+    let last_size = ui.memory(|memory| memory.area_rect(id)).map(|rect| rect.size());
+    let mut room = area.shrink(INSET);
+    // One that is too tall loses its end, not its start.
+    room.max.y = room.max.y.max(area.top() + last_size.unwrap_or_default().y);
+    let place = corner.pos_in_rect(&room);
+    let card = Area::new(id).pivot(corner).fixed_pos(place).constrain_to(area).interactable(false).fade_in(false);
+    let shown = card.show(ui.ctx(), |ui| {
         Frame::new().fill(theme::PANEL.gamma_multiply(0.88)).corner_radius(6).inner_margin(9).show(ui, contents);
     });
+    // A card is placed by the size that it had the last time, and a paused window would not draw again by itself.
+    if last_size.is_none_or(|size| (size - shown.response.rect.size()).length() > 0.5) {
+        ui.ctx().request_repaint();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Context, RawInput, Shape, ViewportId};
+
+    use super::super::Notice;
+    use super::*;
+
+    const PICTURE: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(628.0, 558.0) };
+
+    /// Draws until the window would rest, and returns where the text lies and where it is cut off.
+    fn settle(context: &Context, text: &str) -> (Rect, Rect) {
+        let status = Status { notice: Some(Notice { tone: Tone::Error, text: text.into() }), ..Status::default() };
+        for _ in 0..10 {
+            let screen_rect = Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(900.0, 600.0)));
+            let output =
+                context.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| notice(ui, PICTURE, &status));
+            let rests = !output.viewport_output[&ViewportId::ROOT].repaint_delay.is_zero();
+            let text = output.shapes.iter().find(|clipped| matches!(clipped.shape, Shape::Text(_)));
+            let found = text.map(|text| (text.shape.visual_bounding_rect(), text.clip_rect));
+            output.drop_without_applying_deltas();
+            if rests {
+                return found.unwrap();
+            }
+        }
+        panic!("the window never rests");
+    }
+
+    #[test]
+    fn a_notice_that_grows_stays_off_the_controls() {
+        let context = theme::context();
+        let (short, _) = settle(&context, "short");
+        let (long, _) = settle(&context, &"a long error ".repeat(30));
+        assert!(long.height() > 3.0 * short.height() && PICTURE.contains_rect(long), "{long:?}");
+        let (endless, clip) = settle(&context, &"line\n".repeat(100));
+        assert!(endless.top() >= 0.0 && PICTURE.contains_rect(clip), "{endless:?} in {clip:?}");
+    }
 }
