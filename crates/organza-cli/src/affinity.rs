@@ -3,6 +3,9 @@
 //! A dispatch lasts well under a millisecond. In a virtual machine Linux tends to wake all of lavapipe's workers on one
 //! core and to move them only later, so that without this a second core adds next to nothing.
 
+#[cfg(target_os = "linux")]
+pub mod wakeful;
+
 use std::collections::BTreeSet;
 
 /// Runs `open`, and if `is_software` says so of its result, spreads the threads that it started over the cores.
@@ -11,7 +14,7 @@ pub fn spreading_threads<T>(open: impl FnOnce() -> T, is_software: impl FnOnce(&
     let before = threads();
     let opened = open();
     if is_software(&opened) {
-        spread(threads().difference(&before).copied());
+        spread(threads().difference(&before).copied().collect());
     }
     opened
 }
@@ -24,22 +27,33 @@ fn threads() -> BTreeSet<i32> {
 
 /// A pool's threads are consecutive and no more than the cores, so taking the cores in turn parts them.
 #[cfg(target_os = "linux")]
-fn spread(threads: impl Iterator<Item = i32>) {
-    use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
+fn spread(threads: Vec<i32>) {
+    use rustix::thread::{CpuSet, Pid, sched_getaffinity};
 
     let Ok(allowed) = sched_getaffinity(None) else { return };
-    let cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+    let mut cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
     // Runs side by side start at different cores.
     let first = std::process::id() as usize % cores.len().max(1);
-    for (thread, &core) in threads.filter_map(Pid::from_raw).zip(cores.iter().cycle().skip(first)) {
-        let mut one = CpuSet::new();
-        one.set(core);
-        let _ = sched_setaffinity(Some(thread), &one);
+    cores.rotate_left(first);
+    cores.truncate(threads.len());
+    for (thread, &core) in threads.iter().copied().filter_map(Pid::from_raw).zip(cores.iter().cycle()) {
+        pin(Some(thread), core);
+    }
+    if cores.len() > 1 {
+        wakeful::watch(threads, cores);
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn spread(_: impl Iterator<Item = i32>) {}
+fn spread(_: Vec<i32>) {}
+
+/// Binds a thread, or else the caller, to a core, and says whether the system allowed it.
+#[cfg(target_os = "linux")]
+fn pin(thread: Option<rustix::thread::Pid>, core: usize) -> bool {
+    let mut one = rustix::thread::CpuSet::new();
+    one.set(core);
+    rustix::thread::sched_setaffinity(thread, &one).is_ok()
+}
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
