@@ -94,11 +94,10 @@ impl Outputs {
     pub fn prepare(&self, scene: &Scene, resumed: Option<&Path>) -> Result {
         let inputs: Vec<_> = scene.files().iter().cloned().chain(resumed.map(Path::to_owned)).collect();
         for (kind, destination) in &self.0 {
-            if let Kind::Geometry(format) = kind {
-                format.prepare(scene, destination)?;
+            match kind {
+                Kind::Geometry(format) => format.prepare_sparing(scene, destination, &inputs)?,
+                Kind::Picture(_) => destination.prepare_sparing(&inputs)?,
             }
-            destination.prepare_sparing(&inputs)?;
-            kind.companion(destination).map_or(Ok(()), |companion| companion.prepare_sparing(&inputs))?;
         }
         Ok(())
     }

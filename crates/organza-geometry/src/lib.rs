@@ -47,6 +47,8 @@ pub use mend::{Mended, Repairs};
 pub use mesh::Mesh;
 pub use passage::{Passage, passages};
 pub use queries::Queries;
+#[doc(hidden)]
+pub use read::side_files;
 pub use rig::{Influences, MorphTarget, Pose, Rig};
 pub use seams::Stitch;
 pub use strain::principal_strains;

@@ -8,7 +8,7 @@ pub(crate) mod polygon;
 mod stl;
 pub(crate) mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::Fault;
 use crate::{Mesh, MeshError, Rig};
@@ -35,6 +35,14 @@ pub fn rig(path: &Path, clip: Option<&str>) -> Result<Rig, MeshError> {
         _ => Err(Fault::from("only .gltf and .glb files hold clips; export the animation as one of those")),
     };
     parsed.map_err(|fault| fault.in_file(path))
+}
+
+/// The other files that the one at `path` may stand for: the buffers and textures of a glTF.
+pub fn side_files(path: &Path) -> Vec<PathBuf> {
+    match extension(path).as_str() {
+        "gltf" | "glb" => gltf::side_files(&bytes(path).unwrap_or_default(), path.parent().unwrap_or(path)),
+        _ => Vec::new(),
+    }
 }
 
 fn extension(path: &Path) -> String {

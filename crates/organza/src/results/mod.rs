@@ -87,6 +87,12 @@ impl Format {
     /// Proves that the format can hold a whole run of `scene`, and that its files can be written and are none of
     /// [`Scene::files`].
     pub fn prepare(self, scene: &Scene, destination: &Destination) -> Result<()> {
+        self.prepare_sparing(scene, destination, scene.files())
+    }
+
+    /// Does as [`Format::prepare`], with `inputs` in place of the scene's files.
+    #[doc(hidden)]
+    pub fn prepare_sparing(self, scene: &Scene, destination: &Destination, inputs: &[PathBuf]) -> Result<()> {
         let problem = match self {
             Self::Glb => glb::check(scene).err(),
             Self::Pc2 | Self::Ply if scene.cloths().len() == 0 => {
@@ -97,8 +103,8 @@ impl Format {
         if let Some(problem) = problem {
             return Err(Error::Invalid(format!("cannot write {}: {problem}", destination.path().display())));
         }
-        destination.prepare_sparing(scene.files())?;
-        self.companion(destination).map_or(Ok(()), |companion| companion.prepare_sparing(scene.files()))
+        destination.prepare_sparing(inputs)?;
+        self.companion(destination).map_or(Ok(()), |companion| companion.prepare_sparing(inputs))
     }
 
     /// Writes `recording` to `destination` and its companion, and returns the name that the former took.

@@ -32,7 +32,6 @@ pub use cloth::Cloth;
 pub use collider::Collider;
 pub(crate) use collider::Shape;
 pub use fabric::{Fabric, FabricInfo};
-pub(crate) use file::text::decode;
 pub use info::{BallInfo, ClothInfo, ColliderInfo, Form};
 pub use look::{Camera, Pattern};
 pub use motion::Keyframe;

@@ -2,9 +2,10 @@
 //!
 //! The `gltf` crate parses the file. Its validator and array readers are not used, as they panic on damaged files.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
@@ -27,26 +28,15 @@ pub struct Document {
 impl Document {
     /// Parses a `.gltf` or `.glb` file, and reads the buffers that it names from `folder`.
     pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self, String> {
-        let (json, mut chunk) = match *bytes {
-            [b'g', b'l', b'T', b'F', _, _, _, _, a, b, c, d, ..] => {
-                let length = u32::from_le_bytes([a, b, c, d]) as usize;
-                if !(GLB_HEADER_BYTES..=bytes.len()).contains(&length) {
-                    let held = bytes.len();
-                    return Err(format!("the header announces {length} bytes, but there are {held}; is it cut off?"));
-                }
-                let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("not GLB 2: {error}"))?;
-                (glb.json, glb.bin)
-            }
-            _ => (bytes.into(), None),
-        };
-        let (root, animations) = parse_json(&json)?;
+        let (json, mut chunk) = unpack(bytes)?;
+        let (root, animations) = parse_root(json)?;
         let is_compression = |name: &&String| name.ends_with("mesh_compression") || name.contains("meshopt");
         if let Some(name) = root.extensions_required.iter().find(is_compression) {
             return Err(format!("the mesh is compressed with {}; export it without compression", quote(name)));
         }
         let load = |buffer: &Buffer| match &buffer.uri {
             Some(uri) => load_buffer(uri, buffer.byte_length.0, folder),
-            None => Ok(chunk.take().unwrap_or_default().into_owned()),
+            None => Ok(std::mem::take(&mut chunk).into_owned()),
         };
         Ok(Self { buffers: root.buffers.iter().map(load).collect::<Result<_, _>>()?, root, animations })
     }
@@ -118,9 +108,36 @@ impl Document {
     }
 }
 
-fn parse_json(bytes: &[u8]) -> Result<(Root, Vec<Value>), String> {
-    let wrong = |error: gltf::json::Error| format!("not glTF 2: {error}");
-    let mut json: Value = deserialize::from_str(text::decode(bytes).trim_matches(['\u{feff}', '\0'])).map_err(wrong)?;
+/// The buffers and textures that a file names, each in both spellings. None if it is damaged.
+pub fn side_files(bytes: &[u8], folder: &Path) -> Vec<PathBuf> {
+    let Ok((json, _)) = unpack(bytes) else { return Vec::new() };
+    let items = ["buffers", "images"].into_iter().filter_map(|key| json[key].as_array()).flatten();
+    let uris = items.filter_map(|item| item["uri"].as_str()).filter(|uri| !uri.starts_with("data:"));
+    uris.flat_map(|uri| spellings(uri, folder)).collect()
+}
+
+/// A file's JSON, and its binary chunk, which is empty unless a GLB has one.
+fn unpack(bytes: &[u8]) -> Result<(Value, Cow<'_, [u8]>), String> {
+    let (json, chunk) = match *bytes {
+        [b'g', b'l', b'T', b'F', _, _, _, _, a, b, c, d, ..] => {
+            let length = u32::from_le_bytes([a, b, c, d]) as usize;
+            if !(GLB_HEADER_BYTES..=bytes.len()).contains(&length) {
+                let held = bytes.len();
+                return Err(format!("the header announces {length} bytes, but there are {held}; is it cut off?"));
+            }
+            let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("not GLB 2: {error}"))?;
+            (glb.json, glb.bin.unwrap_or_default())
+        }
+        _ => (bytes.into(), Cow::default()),
+    };
+    Ok((deserialize::from_str(text::decode(&json).trim_matches(['\u{feff}', '\0'])).map_err(not_gltf)?, chunk))
+}
+
+fn not_gltf(error: gltf::json::Error) -> String {
+    format!("not glTF 2: {error}")
+}
+
+fn parse_root(mut json: Value) -> Result<(Root, Vec<Value>), String> {
     let animations = json.get_mut("animations").and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
     if let Some(root) = json.as_object_mut() {
         // A flaw in what has no bearing on the shape is no reason to refuse the file.
@@ -132,7 +149,7 @@ fn parse_json(bytes: &[u8]) -> Result<(Root, Vec<Value>), String> {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
     }
-    Ok((deserialize::from_value(json).map_err(wrong)?, animations))
+    Ok((deserialize::from_value(json).map_err(not_gltf)?, animations))
 }
 
 fn load_buffer(uri: &str, length: u64, folder: &Path) -> Result<Vec<u8>, String> {
@@ -144,13 +161,17 @@ fn load_buffer(uri: &str, length: u64, folder: &Path) -> Result<Vec<u8>, String>
     if uri.contains("://") {
         return Err(format!("the buffer {} is not a file beside this one; export as .glb", quote(uri)));
     }
-    let decoded = folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-    // Some exporters write a name with a percent sign as it is.
-    let path = Some(folder.join(uri)).filter(|path| !decoded.exists() && path.exists()).unwrap_or(decoded);
+    let [decoded, literal] = spellings(uri, folder);
+    let path = if !decoded.exists() && literal.exists() { literal } else { decoded };
     let mut bytes = Vec::new();
     let outcome = File::open(&path).and_then(|file| file.take(length).read_to_end(&mut bytes));
     outcome.map_err(|error| format!("cannot read its buffer {}: {error}", path.display()))?;
     Ok(bytes)
+}
+
+/// A URI's file with its `%20`s decoded, and as it stands, since some exporters leave a percent sign as it is.
+fn spellings(uri: &str, folder: &Path) -> [PathBuf; 2] {
+    [folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy()), folder.join(uri)]
 }
 
 /// The number that `bytes` start with.

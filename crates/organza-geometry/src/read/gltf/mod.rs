@@ -7,6 +7,7 @@ mod rig;
 use std::path::Path;
 
 use document::Document;
+pub use document::side_files;
 use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};

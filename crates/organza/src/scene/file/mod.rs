@@ -6,7 +6,7 @@ pub(super) mod keys;
 mod meshes;
 mod objects;
 mod setting;
-pub(super) mod text;
+mod text;
 mod tree;
 
 use std::fs::File;
