@@ -5,7 +5,7 @@ use std::error::Error;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use crate::constants::{GROUP_SIZE, GROUPS_PER_ROW, MOST_WORLDS, Planned};
-use crate::worlds;
+use crate::{loops, worlds};
 
 /// One WGSL source file.
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub struct Module {
     pub files: &'static [File],
 }
 
-/// The sizes that differ between adapters.
+/// What differs between adapters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// Consecutive items that one thread scans.
@@ -32,13 +32,15 @@ pub struct Shape {
     pub slice: u32,
     /// Rows of threads in the workgroup that solves a component's coarsest levels.
     pub coarsest_rows: u32,
+    /// Whether `for` loops are tested at their end.
+    pub inverts_loops: bool,
 }
 
 impl Shape {
     /// Barriers are dear on a CPU, so each thread does much between them.
-    pub const SOFTWARE: Self = Self { items_per_thread: 64, slice: 8, coarsest_rows: 1 };
+    pub const SOFTWARE: Self = Self { items_per_thread: 64, slice: 8, coarsest_rows: 1, inverts_loops: true };
     /// A GPU wants more threads, and reads that lie closer together.
-    pub const HARDWARE: Self = Self { items_per_thread: 16, slice: 16, coarsest_rows: 4 };
+    pub const HARDWARE: Self = Self { items_per_thread: 16, slice: 16, coarsest_rows: 4, inverts_loops: false };
 
     /// Items that one workgroup scans.
     pub fn tile_size(self) -> u32 {
@@ -103,7 +105,8 @@ impl Module {
         source.extend(self.files.iter().map(|file| file.text));
         let Composed { source, module, info } = Composed::parse(source)
             .map_err(|(offset, causes)| self.place_of(offset.saturating_sub(first_offset)) + &causes)?;
-        Composed::parse(worlds::rewrite(&source, &module, &info)?).map_err(|(offset, causes)| {
+        let batched = worlds::rewrite(&source, &module, &info)?;
+        Composed::parse(if shape.inverts_loops { loops::invert(&batched) } else { batched }).map_err(|(offset, causes)| {
             format!("{}, as rewritten for a batch, byte {offset}{causes}", self.place_of(usize::MAX))
         })
     }

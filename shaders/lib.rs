@@ -4,6 +4,7 @@
 
 mod compose;
 mod constants;
+mod loops;
 mod modules;
 pub mod render;
 mod worlds;
