@@ -128,9 +128,19 @@ impl Access<'_> {
 
     pub fn restore(mut self, snapshot: &Snapshot) -> Result<()> {
         self.check_cloth(snapshot)?;
-        if let Some(scene) = as_format_1_ran(self.world.scene.given(), snapshot.header.fingerprint) {
-            (self.world.scene, self.world.fingerprint) = (SteeredScene::new(scene.into()), snapshot.header.fingerprint);
+        let Some(scene) = as_format_1_ran(self.world.scene.given(), snapshot.header.fingerprint) else {
+            return self.restore_into_own_scene(snapshot);
+        };
+        let scene = std::mem::replace(&mut self.world.scene, SteeredScene::new(scene.into()));
+        let fingerprint = std::mem::replace(&mut self.world.fingerprint, snapshot.header.fingerprint);
+        let restored = self.restore_into_own_scene(snapshot);
+        if restored.is_err() {
+            (self.world.scene, self.world.fingerprint) = (scene, fingerprint);
         }
+        restored
+    }
+
+    fn restore_into_own_scene(&mut self, snapshot: &Snapshot) -> Result<()> {
         if snapshot.header.fingerprint != self.world.fingerprint {
             return Err(Error::Invalid(
                 "the snapshot is from another scene: its fabrics, pins, colliders, forces or solver differ".into(),

@@ -148,3 +148,16 @@ fn a_snapshot_whose_clip_did_not_wait_goes_on_without_waiting() {
     let cloth = first_cloth(&at_once);
     assert_eq!(resumed.positions(cloth).unwrap(), simulation.positions(cloth).unwrap());
 }
+
+#[test]
+fn such_a_snapshot_changes_nothing_if_it_is_refused() {
+    let at_once = dressed_beside(bodies::plate([0.0; 3], 0.2).wait(0.0));
+    let mut bytes = Simulation::new(&GPU, &at_once).unwrap().snapshot().unwrap().to_bytes();
+    // One section too many, under a right checksum.
+    bytes.splice(bytes.len() - 4.., [0; 8]);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let mut waiting = Simulation::new(&GPU, &dressed_beside(bodies::plate([0.0; 3], 0.2))).unwrap();
+    let before = waiting.snapshot().unwrap().to_bytes();
+    waiting.restore(&organza::Snapshot::from_bytes(&bytes).unwrap()).unwrap_err();
+    assert!(waiting.snapshot().unwrap().to_bytes() == before);
+}
