@@ -118,6 +118,10 @@ impl Outputs {
         Self { skips_dressing, ..self }
     }
 
+    fn skipped_frames(&self, scene: &Scene) -> u32 {
+        if self.skips_dressing { scene.dressing_frames() } else { 0 }
+    }
+
     pub(super) fn first(&self) -> Option<&Path> {
         self.first.as_deref()
     }
@@ -125,9 +129,8 @@ impl Outputs {
     /// Makes missing folders, and checks that each path is writable and each format can hold a run of `scene`.
     /// None may replace the scene's files, or the checkpoint that is `resumed`.
     pub fn prepare(&self, scene: &Scene, resumed: Option<&Path>) -> Result {
-        let dressed = (scene.dressing_time() * scene.fps() - 1e-6).ceil();
-        if self.skips_dressing && f64::from(scene.frames()) < dressed {
-            let frames = scene.frames();
+        let (dressed, frames) = (self.skipped_frames(scene), scene.frames());
+        if frames < dressed {
             return Err(Error::Input(format!(
                 "dressing takes {dressed} frames and the run has {frames}, so none would be left; raise `frames`"
             )));
@@ -158,7 +161,8 @@ impl Outputs {
         self.files.iter().filter_map(|(kind, destination)| {
             let Kind::Geometry(format) = *kind else { return None };
             let is_last_only = format.holds_one_frame() && !destination.is_numbered();
-            let frames = if is_last_only { 1 } else { u64::from(scene.frames()) + 1 };
+            let frames =
+                if is_last_only { 1 } else { u64::from(scene.frames().saturating_sub(self.skipped_frames(scene))) + 1 };
             Some((destination.folder(), frames.saturating_mul(space::least_frame_bytes(format, scene))))
         })
     }

@@ -156,8 +156,7 @@ impl Recording {
     /// Gives `read` the recording from the frame at which its garments have settled, or its last if they have not.
     #[doc(hidden)]
     pub fn without_dressing<T>(&mut self, read: impl FnOnce(&Self) -> T) -> T {
-        let dressed = (self.scene.dressing_time() * self.scene.fps() - 1e-6).ceil() as usize;
-        self.left_out = dressed.min(self.frames.saturating_sub(1));
+        self.left_out = (self.scene.dressing_frames() as usize).min(self.frames.saturating_sub(1));
         let outcome = read(self);
         self.left_out = 0;
         outcome

@@ -23,6 +23,12 @@ impl Scene {
         if self.sewing_time() > 0.0 && self.widest_stitch > 0.0 { self.sewing_time() + SETTLING_TIME } else { 0.0 }
     }
 
+    /// The first frame at which they have.
+    #[doc(hidden)]
+    pub fn dressing_frames(&self) -> u32 {
+        (self.dressing_time() * self.fps() - 1e-6).ceil() as u32
+    }
+
     pub(crate) fn sewing_time(&self) -> f64 {
         let suited = (self.widest_stitch / SEWING_SPEED).max(LEAST_SEWING_TIME);
         self.sewing_time.unwrap_or(if self.widest_stitch > 0.0 { suited } else { 0.0 })
