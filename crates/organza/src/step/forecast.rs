@@ -20,10 +20,9 @@ const SPARE_ITERATIONS: u32 = 2;
 const LEAST_ITERATIONS: u32 = 3;
 /// All that follows a wrong guess is wasted, so no more are queued at once.
 const MOST_ROUNDS: u32 = 4;
-/// The iterations of a solve with this many searches vary too much to guess. They are queued this many at a time, or
-/// half as many again as it has had.
-const ERRATIC_SEARCHES: u32 = 7;
-const ERRATIC_ITERATIONS: u32 = 12;
+/// The Newton steps of a solve with this many searches are not like those of the same number in the last. They are
+/// queued one at a time, each with the mean iterations of a step.
+const LONG_SOLVE_SEARCHES: u32 = 7;
 /// One before the first Newton step, and one after it.
 const LEAST_SEARCHES: u32 = 2;
 
@@ -70,16 +69,17 @@ impl Forecast {
         let usual = searches.get(searches.len() / 2).copied().unwrap_or(LEAST_SEARCHES);
         let round =
             |search| Round { iterations: Some(self.iterations(search)), rebuilds: self.rebuilds(search, status) };
-        let is_erratic = usual.max(status.searches) >= ERRATIC_SEARCHES;
-        let ahead = if is_erratic { 1 } else { usual.saturating_sub(status.searches).clamp(1, MOST_ROUNDS) };
+        let is_long = usual.max(status.searches) >= LONG_SOLVE_SEARCHES;
+        let ahead = if is_long { 1 } else { usual.saturating_sub(status.searches).clamp(1, MOST_ROUNDS) };
         let mut rounds: Vec<Round> = (status.searches..status.searches + ahead).map(round).collect();
         let followed = rounds.iter_mut().rev().skip(1).filter_map(|round| round.iterations.as_mut());
         followed.for_each(|iterations| *iterations += 1);
         let (first, so_far) = (&mut rounds[0].iterations, status.cg_iterations);
         if status.awaits_search != 0 {
             *first = None;
-        } else if is_erratic {
-            *first = Some((so_far / 2).max(ERRATIC_ITERATIONS));
+        } else if is_long {
+            let mean = self.mean_iterations(status);
+            *first = Some(if so_far == 0 { mean } else { so_far.max(mean) / 2 } + SPARE_ITERATIONS + 1);
         } else {
             *first = first.map(|usual| usual.saturating_sub(so_far).max(so_far / 3).max(LEAST_ITERATIONS));
         }
@@ -92,6 +92,13 @@ impl Forecast {
         let counts = self.0.iter().take(AVERAGED).map(|past| past.step_iterations[step_of(past)]);
         let solves = counts.len().max(1) as u32;
         (counts.sum::<u32>().div_ceil(solves) + SPARE_ITERATIONS).max(LEAST_ITERATIONS)
+    }
+
+    /// Of the Newton steps of this solve and the last.
+    fn mean_iterations(&self, now: &Status) -> u32 {
+        let solves = || self.0.front().into_iter().chain([now]);
+        let steps: u32 = solves().map(|solve| solve.searches.saturating_sub(1)).sum();
+        solves().map(|solve| solve.earlier_iterations).sum::<u32>() / steps.max(1)
     }
 
     fn rebuilds(&self, search: u32, now: &Status) -> bool {
@@ -130,12 +137,13 @@ mod tests {
     }
 
     #[test]
-    fn a_long_solve_is_queued_a_little_at_a_time() {
+    fn a_long_solve_is_queued_a_step_at_a_time() {
         let mut forecast = Forecast::default();
-        forecast.observe(&Status { searches: 11, step_iterations: [300; 6], ..Status::zeroed() });
-        let after = |cg_iterations| Status { searches: 1, stepping: 1, cg_iterations, ..Status::zeroed() };
-        assert_eq!(forecast.rounds(&after(0)), [round(Some(12), false)]);
-        assert_eq!(forecast.rounds(&after(100)), [round(Some(50), false)]);
+        forecast.observe(&Status { searches: 11, earlier_iterations: 200, ..Status::zeroed() });
+        let third_step = Status { searches: 3, stepping: 1, earlier_iterations: 160, ..Status::zeroed() };
+        let after = |cg_iterations| forecast.rounds(&Status { cg_iterations, ..third_step });
+        assert_eq!(after(0), [round(Some(33), false)]);
+        assert_eq!(after(100), [round(Some(53), false)]);
     }
 
     #[test]
