@@ -83,15 +83,13 @@ fn test_convergence(@builtin(workgroup_id) group: vec3u, @builtin(local_invocati
 
     let error = rms_velocity(totals[ENERGY], totals[INERTIA]);
     let tolerance = island_tolerance(totals[VERTICES]);
-    let goal = tolerance * newton_goal(
-        rms_velocity(totals[FIRST_ENERGY], totals[INERTIA]),
-        rms_velocity(totals[CHANGE], totals[INERTIA]),
-    );
+    let first_error = rms_velocity(totals[FIRST_ENERGY], totals[INERTIA]);
+    let goal = tolerance * newton_goal(first_error, rms_velocity(totals[CHANGE], totals[INERTIA]));
     let finite = is_within(vec3f(totals[ENERGY], error, goal), 1e30);
     let hits = totals[HITS] > 0.0 && steps < NEWTON_STEPS_FOR_HITS;
     // The first step is always taken, so that small errors do not add up from substep to substep.
     let unsolved = error > goal || steps == 0u || hits || totals[OVERSTRETCHED] > 0.0;
-    let stepping = unsolved && finite && steps < most_newton_steps();
+    let stepping = unsolved && finite && !has_diverged(error, first_error) && steps < most_newton_steps();
     let end_aggregate = components[component].end_aggregate;
     for (var i = components[component].first_aggregate + lane; i < end_aggregate; i += GROUP_SIZE) {
         aggregates[i].phase = select(SOLVED, ITERATING, stepping);

@@ -15,6 +15,10 @@ const ACCEPTED_OVERSTRETCH = 1.1f;
 const MOST_NEWTON_STEPS = 10.0f;
 // After this many, hits are left to the impulses.
 const NEWTON_STEPS_FOR_HITS = 2u;
+// Newton's method is given up once its error is over this, m/s, and has grown this many times. Further steps would
+// fling the cloth through itself, at the cost of the most iterations and contacts.
+const DIVERGED_ERROR = 1e4f;
+const DIVERGED_GROWTH = 30.0f;
 
 // A linear solve may leave this share of Newton's goal, or the forcing term times the size of its step.
 const LINEAR_SHARE = 0.5f;
@@ -41,6 +45,10 @@ fn island_tolerance(vertices: f32) -> f32 {
 // The error must also be less than the change of velocity that is being solved for.
 fn newton_goal(first_error: f32, velocity_change: f32) -> f32 {
     return ABSOLUTE_TOLERANCE + min(min(RELATIVE_TOLERANCE * first_error, velocity_change), LARGEST_RELATIVE_PART);
+}
+
+fn has_diverged(error: f32, first_error: f32) -> bool {
+    return error > max(DIVERGED_ERROR, DIVERGED_GROWTH * first_error);
 }
 
 fn linear_goal(step_size: f32, goal: f32, tolerance: f32) -> f32 {

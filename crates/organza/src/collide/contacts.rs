@@ -203,7 +203,8 @@ impl Collisions {
         }
     }
 
-    /// Records a world's status, after it has run `searches` of those queued since it was selected. Returns whether a buffer overflowed, which makes its search incomplete.
+    /// Records a world's status, after it has run `searches` of those queued since it was selected. Returns whether a
+    /// buffer overflowed, which makes its search incomplete.
     pub fn observe(&mut self, workspace: &Workspace, world: usize, searches: u32, status: &Status) -> bool {
         self.sets.observe(world, searches, status);
         BroadPhase::overflowed(workspace, status)

@@ -14,6 +14,7 @@ pub const REST_DISTANCE_SHARE: f32 = 0.3;
 pub const BALL_SURFACE: f32 = 1.0625;
 pub const CONTACT_RANGE: f32 = 1.125;
 pub const FAR_FROM_GOAL: f32 = 4.0;
+pub const LARGEST_RELATIVE_PART: f32 = 0.6;
 
 /// Bulk structs go through bytemuck, and spell out their padding. Opaque ones need only their size on the host.
 macro_rules! shared {
@@ -241,6 +242,7 @@ mod tests {
             ("CONTACT_RANGE", super::CONTACT_RANGE),
             ("REST_DISTANCE_SHARE", super::REST_DISTANCE_SHARE),
             ("FAR_FROM_GOAL", super::FAR_FROM_GOAL),
+            ("LARGEST_RELATIVE_PART", super::LARGEST_RELATIVE_PART),
         ];
         for (name, value) in whole.chain(real.map(|(name, value)| (name, naga::Literal::F32(value)))) {
             let found = modules.iter().find_map(|module| {

@@ -1,6 +1,6 @@
 //! Decides what one attempt at a substep does next, from the status that the GPU reports. It has no side effects.
 
-use crate::gpu::layout::{FAR_FROM_GOAL, OVERSTRETCH_SHIFT, Status};
+use crate::gpu::layout::{FAR_FROM_GOAL, LARGEST_RELATIVE_PART, OVERSTRETCH_SHIFT, Status};
 use crate::scene::{Detection, Solver};
 use crate::state::History;
 
@@ -13,8 +13,6 @@ pub(crate) const MOST_HALVINGS: u32 = 10;
 const FURTHER_FROM_GOAL: f32 = 8.0;
 /// No substep is short enough for a pinch, so while one lasts only an error this many times larger halves it.
 const PINCH_SLACK: f32 = 8.0;
-/// A solve that misses its goal with more error than this, m/s, would add visibly to the cloth's energy.
-const LARGE_ERROR: f32 = 0.6;
 const IMPULSE_ROUNDS: u32 = 4;
 /// A substep that took no more Newton steps than this could have been longer.
 const EASY_NEWTON_STEPS: u32 = 4;
@@ -131,7 +129,7 @@ impl Controller {
         let slack = if self.pinched { PINCH_SLACK } else { 1.0 } * FURTHER_FROM_GOAL.powi(extra_halvings as i32);
         let unfinished = (status.hits > 0 || status.breaks_strain_limit()) && !self.fixed && !self.pinched;
         let is_forced = self.pinched || status.breaks_strain_limit();
-        let adds_energy = !is_forced && status.error_over_goal > 1.0 && status.error > slack * LARGE_ERROR;
+        let adds_energy = !is_forced && status.error_over_goal > 1.0 && status.error > slack * LARGEST_RELATIVE_PART;
         may && (status.error_over_goal > slack * FAR_FROM_GOAL || adds_energy || (unfinished && extra_halvings == 0))
     }
 
@@ -139,7 +137,9 @@ impl Controller {
     pub fn could_be_longer(&self) -> bool {
         let easy = self.newton_steps <= EASY_NEWTON_STEPS && self.status.zones == 0;
         let pinch_allows = self.status.hits > 0 && self.status.error_over_goal < PINCH_SLACK;
-        easy || pinch_allows || self.halvings > HALVINGS || self.fixed
+        let error_allows =
+            self.halvings > HALVINGS && !Self { halvings: self.halvings - 1, ..*self }.should_halve(&self.status);
+        easy || pinch_allows || error_allows || self.fixed
     }
 }
 
@@ -190,6 +190,18 @@ mod tests {
         };
         assert_eq!([end(0, 0.5, 2.0), end(0, 0.7, 2.0), end(0, 0.7, 0.9)], [Commit, Halve, Commit]);
         assert_eq!([end(HALVINGS, 4.7, 9.0), end(HALVINGS, 4.9, 9.0)], [Commit, Halve]);
+    }
+
+    #[test]
+    fn a_substep_is_not_doubled_to_a_length_at_which_its_error_would_halve_it() {
+        let grows = |times: f32| {
+            let history = History { halvings: HALVINGS + 1, ..History::default() };
+            let mut controller = Controller::new(&Solver::default(), &history);
+            let status = Status { searches: 11, error_over_goal: times * FAR_FROM_GOAL, ..Status::zeroed() };
+            assert_eq!(controller.next(Solve, &status), Commit);
+            controller.could_be_longer()
+        };
+        assert_eq!([grows(7.0), grows(9.0)], [true, false]);
     }
 
     #[test]

@@ -123,8 +123,7 @@ impl<'a> Stepping<'a> {
         let World { index, scene, info, state, wind, constants, drag, springs_changed, .. } = &mut *self.world;
         let (world, end) = (*index, state.time + duration);
         let (sewing, sewn_length) = (u32::from(scene.is_sewing(state.time)), scene.sewn_length(end) as f32);
-        let step = Step { sewing, sewn_length, ..*constants };
-        let step = Step { shrink_pending: shrink_pending(end), ..step };
+        let step = Step { sewing, sewn_length, shrink_pending: shrink_pending(end), ..*constants };
         dynamics.prepare(world, step, wind.at(end), duration, state.history.last_duration);
         if scene.cloths.is_empty() {
             // The balls may have moved on without the GPU.

@@ -59,10 +59,12 @@ impl Surfaces {
         vertices: &mut [Vertex],
         progress: &mut dyn FnMut(usize),
     ) -> Option<Outcome> {
-        let is_wanted = scene.solver.detection != Detection::None && !scene.cloths.is_empty();
+        if scene.solver.detection == Detection::None || scene.cloths.is_empty() {
+            return None;
+        }
         let of_cloths = vertices[..info.first_ball as usize].iter();
         let layers: Vec<u32> = of_cloths.map(|vertex| scene.cloths[vertex.object as usize].layer).collect();
-        is_wanted.then(|| self.untangle(info, vertices, (FIRST_ROUNDS, &layers), progress))
+        Some(self.untangle(info, vertices, (FIRST_ROUNDS, &layers), progress))
     }
 
     /// Moves the vertices' starts. After each round, `progress` is told how many intersections are left.

@@ -62,8 +62,8 @@ impl World {
         engine.rewind(self.index)
     }
 
-    /// After a pin or a gripper has let go, or the sewing has ended. The forces jump, so BDF2 starts afresh: with its history the cloth would
-    /// begin to fall half a substep late.
+    /// After a pin or a gripper has let go, or the sewing has ended. The forces jump, so BDF2 starts afresh: with its
+    /// history the cloth would begin to fall half a substep late.
     pub async fn let_go(&mut self, engine: &mut Engine) -> Result<()> {
         self.state.history.last_duration = 0.0;
         self.update_constraints(engine).await

@@ -49,6 +49,19 @@ fn a_solve_that_cannot_converge_takes_bounded_work_and_says_so() {
 }
 
 #[test]
+fn a_solve_that_diverges_is_given_up_before_it_tangles_the_cloth() {
+    let jerk = [
+        Keyframe::at(0.0166667).position([0.2, -0.1, 0.0]),
+        Keyframe::at(0.05).position([-0.2, 0.3, 0.1]).rotation([10.0, 20.0, -30.0]),
+    ];
+    let fabric = Fabric::silk().density(0.04).stretch([100.0, 16000.0]);
+    let jerked = sheet([1.0; 2], [14; 2]).fabric(fabric).pin(Pin::vertices([0, 13, 182, 195]).keys(jerk));
+    let report = &Film::clean(&scene([jerked], []), 2).reports[1];
+    // Going on with it takes 12,000 hits and 3,900 iterations.
+    assert!(report.replays > 0 && report.hits < 3000 && report.cg_iterations < 2500, "{report:?}");
+}
+
+#[test]
 fn a_step_that_is_stopped_goes_on_to_the_same_bits_even_from_a_snapshot() {
     let scene = scene([sheet([0.5, 0.5], [16, 16]).position([0.0, 0.12, 0.0])], [Collider::sphere(0.1)]);
     let cloth = scene.cloths().next().unwrap().id;
