@@ -60,7 +60,7 @@ def count_copies() -> None:
     further = tracemalloc.get_traced_memory()[1] / positions.nbytes
     tracemalloc.stop()
     read, copy = (
-        1000 * min(timeit.repeat(work, number=1, repeat=50))
+        1000 * statistics.median(timeit.repeat(work, number=1, repeat=50))
         for work in (lambda: simulation.positions("sheet"), positions.copy)
     )
     print(

@@ -106,9 +106,11 @@ impl Module {
         let Composed { source, module, info } = Composed::parse(source)
             .map_err(|(offset, causes)| self.place_of(offset.saturating_sub(first_offset)) + &causes)?;
         let batched = worlds::rewrite(&source, &module, &info)?;
-        Composed::parse(if shape.inverts_loops { loops::invert(&batched) } else { batched }).map_err(|(offset, causes)| {
-            format!("{}, as rewritten for a batch, byte {offset}{causes}", self.place_of(usize::MAX))
-        })
+        Composed::parse(if shape.inverts_loops { loops::invert(&batched) } else { batched }).map_err(
+            |(offset, causes)| {
+                format!("{}, as rewritten for a batch, byte {offset}{causes}", self.place_of(usize::MAX))
+            },
+        )
     }
 
     fn place_of(&self, mut offset: usize) -> String {

@@ -140,10 +140,10 @@ mod tests {
     fn a_long_solve_is_queued_a_step_at_a_time() {
         let mut forecast = Forecast::default();
         forecast.observe(&Status { searches: 11, earlier_iterations: 200, ..Status::zeroed() });
-        let third_step = Status { searches: 3, stepping: 1, earlier_iterations: 160, ..Status::zeroed() };
-        let after = |cg_iterations| forecast.rounds(&Status { cg_iterations, ..third_step });
-        assert_eq!(after(0), [round(Some(33), false)]);
-        assert_eq!(after(100), [round(Some(53), false)]);
+        let mut third_step = Status { searches: 3, stepping: 1, earlier_iterations: 160, ..Status::zeroed() };
+        assert_eq!(forecast.rounds(&third_step), [round(Some(33), false)]);
+        third_step.cg_iterations = 100;
+        assert_eq!(forecast.rounds(&third_step), [round(Some(53), false)]);
     }
 
     #[test]
