@@ -30,7 +30,9 @@ pub struct Shape {
     pub items_per_thread: u32,
     /// Threads that run in step. Their rows of the matrix are interleaved, so that it is read in order.
     pub slice: u32,
-    /// Rows of threads in the workgroup that solves a component's coarsest levels.
+    /// Threads in a workgroup that sums over its items. Each takes several if there are fewer than `GROUP_SIZE`.
+    pub summing_threads: u32,
+    /// Rows of those threads in the workgroup that solves a component's coarsest levels.
     pub coarsest_rows: u32,
     /// Whether `for` loops are tested at their end.
     pub inverts_loops: bool,
@@ -38,9 +40,11 @@ pub struct Shape {
 
 impl Shape {
     /// Barriers are dear on a CPU, so each thread does much between them.
-    pub const SOFTWARE: Self = Self { items_per_thread: 64, slice: 8, coarsest_rows: 1, inverts_loops: true };
+    pub const SOFTWARE: Self =
+        Self { items_per_thread: 64, slice: 8, summing_threads: 8, coarsest_rows: 1, inverts_loops: true };
     /// A GPU wants more threads, and reads that lie closer together.
-    pub const HARDWARE: Self = Self { items_per_thread: 16, slice: 16, coarsest_rows: 4, inverts_loops: false };
+    pub const HARDWARE: Self =
+        Self { items_per_thread: 16, slice: 16, summing_threads: GROUP_SIZE, coarsest_rows: 4, inverts_loops: false };
 
     /// Items that one workgroup scans.
     pub fn tile_size(self) -> u32 {
@@ -55,6 +59,7 @@ impl Shape {
             ("PLANNED_LAUNCHES", Planned::NAMES.len() as u32),
             ("ITEMS_PER_THREAD", self.items_per_thread),
             ("SLICE", self.slice),
+            ("SUMMING_THREADS", self.summing_threads),
             ("COARSEST_ROWS", self.coarsest_rows),
             ("TILE_SIZE", self.tile_size()),
         ];

@@ -1,6 +1,6 @@
 //! The constants that every module is given.
 
-/// Threads in a workgroup, and vertices in an aggregate.
+/// Items of a workgroup, which most kernels give a thread each, and vertices in an aggregate.
 pub const GROUP_SIZE: u32 = 64;
 /// Workgroups in one row of a dispatch. Larger dispatches take more rows.
 pub const GROUPS_PER_ROW: u32 = 32_768;

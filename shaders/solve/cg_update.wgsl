@@ -9,9 +9,9 @@
 @group(0) @binding(5) var<storage, read> vertex_parents: array<vec4u>;
 
 @compute @workgroup_size(GROUP_SIZE)
-fn cg_update(@builtin(global_invocation_id) thread: vec3u) {
+fn cg_update(@builtin(global_invocation_id) thread: vec3u, @builtin(workgroup_id) group: vec3u) {
     let vertex = item_index(thread);
-    let aggregate = vertex / GROUP_SIZE;
+    let aggregate = group_index(group);
     if vertex >= item_count() || aggregates[aggregate].phase != ITERATING || unknowns[vertex].inertia == 0.0 {
         return;
     }

@@ -3,7 +3,7 @@
 // bindings `components`, `nodes` and `children`.
 
 const COARSEST_NODES = 768u;
-const COARSEST_THREADS = GROUP_SIZE * COARSEST_ROWS;
+const COARSEST_THREADS = SUMMING_THREADS * COARSEST_ROWS;
 
 // A node's force on the way up, and its correction on the way down.
 var<workgroup> node_values: array<vec3f, COARSEST_NODES>;

@@ -25,7 +25,7 @@ fn stiffness_of_child(child: u32, level_number: u32) -> NodeStiffness {
     );
 }
 
-@compute @workgroup_size(GROUP_SIZE, COARSEST_ROWS)
+@compute @workgroup_size(SUMMING_THREADS, COARSEST_ROWS)
 fn precondition_coarsest(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let component = group_index(group);
     if component * GROUP_SIZE >= item_count() {

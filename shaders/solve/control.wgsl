@@ -111,7 +111,7 @@ fn test_convergence(@builtin(workgroup_id) group: vec3u, @builtin(local_invocati
 // Works out the next step length and direction, and whether that step is the last. The direction is made conjugate by
 // its measured A-product with the last one (flexible CG, Notay 2000): the usual recurrence lets rounding build up until
 // it diverges. The error is estimated by the energy that the last three steps gained (Hestenes and Stiefel 1952).
-@compute @workgroup_size(GROUP_SIZE, COARSEST_ROWS)
+@compute @workgroup_size(SUMMING_THREADS, COARSEST_ROWS)
 fn cg_scalars(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let component = group_index(group);
     if is_out_of_range(component) {
@@ -120,15 +120,15 @@ fn cg_scalars(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     var last = iterations[component];
     last.running *= u32(planned_length(OVER_CG_VERTICES) != 0u);
     let island = island_of(component);
-    var sums = vec4f(0.0);
-    if lane < GROUP_SIZE {
-        for (var i = island.first + lane; i < island.end * last.running; i += GROUP_SIZE) {
+    for (var term = lane; term < GROUP_SIZE; term += COARSEST_THREADS) {
+        var sums = vec4f(0.0);
+        for (var i = island.first + term; i < island.end * last.running; i += GROUP_SIZE) {
             if aggregates[i].island == island.root {
                 let dot_products = aggregates[i].dot_products;
                 sums += vec4f(dot_products[0], dot_products[1], dot_products[2], dot_products[3]);
             }
         }
-        set_terms(lane, 0u, sums);
+        set_terms(term, 0u, sums);
     }
     storageBarrier();
     reduce_terms(lane, 4u);

@@ -70,42 +70,55 @@ fn sum_responses(vertex: u32, offset: u32, stride: u32) -> vec3f {
     return total;
 }
 
+var<workgroup> ball_responses: array<vec3f, GROUP_SIZE>;
+
 // A ball in fine cloth has hundreds of contacts, so the whole workgroup sums those of each of its balls in turn.
-fn sum_ball_responses(first: u32, lane: u32) -> vec3f {
-    var own = vec3f(0.0);
+fn sum_ball_responses(first: u32, lane: u32) {
     for (var ball = 0u; ball < min(step.first_ball + step.balls - first, GROUP_SIZE); ball++) {
-        set_terms(lane, 0u, vec4f(sum_responses(first + ball, lane, GROUP_SIZE), 0.0));
+        for (var term = lane; term < GROUP_SIZE; term += SUMMING_THREADS) {
+            set_terms(term, 0u, vec4f(sum_responses(first + ball, term, GROUP_SIZE), 0.0));
+        }
         reduce_terms(lane, 3u);
-        own = select(own, vec3f(totals[0], totals[1], totals[2]), lane == ball);
+        if lane == ball % SUMMING_THREADS {
+            ball_responses[ball] = vec3f(totals[0], totals[1], totals[2]);
+        }
     }
-    return own;
+}
+
+fn multiply_row(vertex: u32, is_ball: bool) {
+    let term = vertex % GROUP_SIZE;
+    var contact_term: vec3f;
+    if is_ball {
+        contact_term = ball_responses[term];
+    } else {
+        contact_term = sum_responses(vertex, 0u, 1u);
+    }
+    let own = preconditioned[vertex];
+    let inertia = unknowns[vertex].inertia;
+    let product = select(vec3f(0.0), row_product(vertex, own, inertia) + contact_term, inertia != 0.0);
+    let solution = unknowns[vertex].solution;
+    unknowns[vertex].product = product;
+    set_term(term, RESIDUAL_ENERGY, dot(own, unknowns[vertex].residual));
+    set_term(term, CURVATURE, dot(own, product));
+    set_term(term, CROSS_TERM, dot(own, unknowns[vertex].search_product));
+    set_term(term, STEP_SIZE, inertia * dot(solution, solution));
 }
 
 // Writes A z, the matrix times the preconditioned residual, and each aggregate's dot products.
-@compute @workgroup_size(GROUP_SIZE)
+@compute @workgroup_size(SUMMING_THREADS)
 fn matvec(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let aggregate = group_index(group);
-    let vertex = aggregate * GROUP_SIZE + lane;
-    if aggregate * GROUP_SIZE >= item_count() {
+    let first = aggregate * GROUP_SIZE;
+    if first >= item_count() {
         return;
     }
     let iterating = aggregates[aggregate].phase == ITERATING;
-    var contact_term = vec3f(0.0);
-    if aggregate * GROUP_SIZE >= step.first_ball {
-        contact_term = sum_ball_responses(aggregate * GROUP_SIZE, lane);
-    } else if iterating {
-        contact_term = sum_responses(vertex, 0u, 1u);
+    let has_balls = first >= step.first_ball;
+    if has_balls {
+        sum_ball_responses(first, lane);
     }
-    if iterating {
-        let own = preconditioned[vertex];
-        let inertia = unknowns[vertex].inertia;
-        let product = select(vec3f(0.0), row_product(vertex, own, inertia) + contact_term, inertia != 0.0);
-        let solution = unknowns[vertex].solution;
-        unknowns[vertex].product = product;
-        set_term(lane, RESIDUAL_ENERGY, dot(own, unknowns[vertex].residual));
-        set_term(lane, CURVATURE, dot(own, product));
-        set_term(lane, CROSS_TERM, dot(own, unknowns[vertex].search_product));
-        set_term(lane, STEP_SIZE, inertia * dot(solution, solution));
+    for (var term = lane; term < GROUP_SIZE && iterating; term += SUMMING_THREADS) {
+        multiply_row(first + term, has_balls);
     }
     workgroupBarrier();
     if iterating && lane <= STEP_SIZE {

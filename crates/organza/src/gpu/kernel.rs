@@ -13,7 +13,6 @@ pub(super) struct Kernel {
     pub bindings: Vec<Binding>,
     /// All of its module's. A kernel need not bind a buffer to ask for its length.
     pub declared: Vec<Binding>,
-    pub group_size: u32,
 }
 
 pub(super) struct Binding {
@@ -66,9 +65,8 @@ impl Library {
             },
             cache: None,
         });
-        let group_size = composed.module.entry_points[index].workgroup_size[0];
         let layout = pipeline.get_bind_group_layout(0);
-        let kernel = Arc::new(Kernel { pipeline, layout, bindings, declared, group_size });
+        let kernel = Arc::new(Kernel { pipeline, layout, bindings, declared });
         self.kernels.insert(name, Arc::clone(&kernel));
         Ok(kernel)
     }

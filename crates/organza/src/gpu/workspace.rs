@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use encase::{ShaderType, UniformBuffer, internal::WriteInto};
-use organza_shaders::{GROUPS_PER_ROW, MOST_WORLDS, Planned};
+use organza_shaders::{GROUP_SIZE, GROUPS_PER_ROW, MOST_WORLDS, Planned};
 use wgpu::BufferUsages;
 
 use super::buffer::Buffer;
@@ -199,7 +199,7 @@ impl Workspace {
             self.kernels.insert(name, self.gpu.kernel(name)?);
         }
         let kernel = Arc::clone(&self.kernels[name]);
-        let [columns, rows] = arrange(longest.div_ceil(kernel.group_size));
+        let [columns, rows] = arrange(longest.div_ceil(GROUP_SIZE));
         let (grid, planned) = match *over {
             Over::Once => (Grid::Direct([1; 3]), None),
             Over::Worlds | Over::Items(_) => (Grid::Direct([columns, rows, self.selection.len() as u32]), None),
