@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import numpy as np
@@ -108,3 +109,28 @@ def test_a_presets_values_make_the_same_fabric(scene):
     batch.step(0.1)
     named, spelt, other = batch.positions("towel")
     assert (named == spelt).all() and (named != other).any()
+
+
+def test_a_copy_has_the_mesh_that_the_scene_read(tmp_path):
+    def width(scene):
+        return np.ptp(organza.Simulation(scene).positions("a")[:, 0])
+
+    (tmp_path / "scenes").mkdir()
+    (tmp_path / "scenes/s.toml").write_text("cloth = [{ name = 'a', mesh = '../a.obj' }]")
+    mesh = tmp_path / "a.obj"
+    mesh.write_text("v 0 0 0\nv 0.25 0 0\nv 0 0 0.25\nf 1 3 2\n")
+    scene = organza.Scene.load(tmp_path / "scenes/s.toml")
+    mesh.write_text(mesh.read_text().replace("0.25", "0.5"))
+    assert (width(copy.deepcopy(scene)), width(scene.changed({}))) == (0.25, 0.5)
+    mesh.unlink()
+    assert width(pickle.loads(pickle.dumps(scene))) == width(scene.changed({})) == 0.25
+    with pytest.raises(ValueError, match="no files on disk"):
+        copy.deepcopy(scene).save(tmp_path / "scenes")
+    assert not mesh.exists()
+
+
+def test_an_unnamed_object_is_set_by_its_number():
+    with pytest.raises(ValueError, match="goes by its number"):
+        organza.Scene(cloth=[{"grid": {"size": 1, "vertices": 3}}]).changed(
+            {"cloth.cloth.friction": 0.1}
+        )

@@ -1,3 +1,4 @@
+import copy
 import os
 import pickle
 import signal
@@ -208,3 +209,32 @@ def test_a_problem_is_warned_of_and_has_its_place_and_frames(lying):
         assert episode.problem in {it.cause for it in report.unprotected}
         assert episode.message in simulation.warnings
         np.testing.assert_allclose(episode.position, [-0.15, 0, -0.15], atol=0.06)
+
+
+def test_a_sewn_state_is_warned_of_unless_the_scene_does_not_sew():
+    grid = {"size": 0.2, "vertices": 4}
+    scene = organza.Scene(
+        cloth=[
+            {"name": n, "grid": grid, "position": [x, 0.02, 0]} for n, x in (("a", 0), ("b", 0.23))
+        ],
+        collider=[{"plane": {}}],
+        seam=[{"from": {"cloth": "a", "run": [3, 15]}, "to": {"cloth": "b", "run": [0, 12]}}],
+    )
+    sewn = organza.Simulation(scene)
+    sewn.step(1.0)
+    with pytest.warns(organza.SimulationWarning, match="sewing_time = 0"):
+        organza.Simulation(scene).set_state("a", sewn.positions("a"))
+    resumed = organza.Simulation(scene.changed({"sewing_time": 0}))
+    for name in "ab":
+        resumed.set_state(name, sewn.positions(name))
+    resumed.step(0.1)
+    np.testing.assert_allclose(resumed.positions("a"), sewn.positions("a"), atol=1e-3)
+
+
+def test_a_simulation_is_not_copied_and_knows_its_grippers(scene):
+    simulation = organza.Simulation(scene, max_memory=1e9)
+    with pytest.raises(TypeError, match="snapshot"):
+        copy.copy(simulation)
+    first, second = (simulation.attach("towel", [vertex]) for vertex in (0, 1))
+    first.release()
+    assert simulation.grippers == [second] != [first]

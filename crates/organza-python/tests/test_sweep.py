@@ -60,6 +60,43 @@ def test_a_second_call_does_only_what_is_missing_or_changed(scene, tmp_path):
     assert run(0.1)[0][0] != first[0][0]
 
 
+def test_the_index_has_each_variant_as_it_was_given(scene, tmp_path):
+    def variants():
+        reused = {"cloth.position": np.array([0, 0.3, 0])}
+        for height in 0.4, 0.5:
+            reused["cloth.position"][1] = height
+            yield reused
+        for side in 0.1, 0.2:
+            mesh = organza.Mesh([[0, 0, 0], [side, 0, 0], [0, 0, side]], [[0, 2, 1]])
+            yield {"cloth.grid": None, "cloth.mesh": mesh}
+        yield {"cloth.friction": np.longdouble(0.5), "cloth.fabric": {("a",): object()}}
+
+    rows = organza.sweep(scene.changed({"frames": 0}), variants(), tmp_path, progress=False)
+    assert [row["status"] for row in rows] == ["done"] * 4 + ["failed"]
+    assert [row["cloth.position"] for row in rows[:3]] == ["[0.0, 0.4, 0.0]", "[0.0, 0.5, 0.0]", ""]
+    assert len({row["file"] for row in rows}) == 5
+    assert rows[2]["cloth.grid"] == "null" and rows[2]["cloth.mesh"] != rows[3]["cloth.mesh"]
+
+
+def test_a_wrong_adapter_ends_a_sweep(scene, tmp_path):
+    with pytest.raises(ValueError, match="no adapter matches"):
+        organza.sweep(scene, [{}], tmp_path, adapter="no such", progress=False)
+
+
+def test_a_sweep_mutes_no_other_thread(scene, tmp_path, monkeypatch):
+    sunk = scene.changed({"cloth.position.1": 0.195, "frames": 0})
+
+    def batch(*scenes, **options):
+        with ThreadPoolExecutor() as threads:
+            threads.submit(organza.Simulation, sunk).result()
+        return organza.Batch(*scenes, **options)
+
+    monkeypatch.setattr(_jobs, "Batch", batch)
+    with pytest.warns(organza.SimulationWarning) as issued:
+        organza.sweep(sunk, [{}], tmp_path, progress=False)
+    assert issued and not any(str(it.message).startswith("world 0") for it in issued)
+
+
 def test_a_variant_that_fails_in_mid_run_is_listed_and_the_rest_go_on(
     scene, cramped, tmp_path, monkeypatch
 ):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Floats, reals
-from ._device import open_worlds
+from ._device import no_copy, open_worlds
 from ._image import Image
 from ._reports import StepReport, step_report, warn
 from ._scene import Scene, checked
@@ -94,7 +94,9 @@ class Batch:
             if chosen.shape != (len(self),):
                 raise ValueError(f"a mask needs {len(self)} values, not {chosen.shape}")
             chosen = np.flatnonzero(chosen)
-        for world in [self[number] for number in chosen.tolist()]:
+        elif chosen.size and chosen.dtype.kind not in "iu":
+            raise TypeError(f"worlds must be a list of whole numbers or a mask, not {worlds!r}")
+        for world in [self[number] for number in chosen.flat]:
             world.reset()
 
     def render(
@@ -122,6 +124,8 @@ class Batch:
 
     def __repr__(self) -> str:
         return f"<organza.Batch of {len(self)} worlds>"
+
+    __getstate__ = no_copy
 
     def _repr_png_(self) -> bytes:
         return self.render()._repr_png_()

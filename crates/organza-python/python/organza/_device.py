@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from . import _core
 
@@ -25,15 +25,21 @@ def adapters() -> list[Adapter]:
     return [Adapter(*adapter) for adapter in _core.adapters()]
 
 
+def no_copy(_: object) -> NoReturn:
+    raise TypeError("a simulation cannot be copied or pickled; use its scene and a snapshot()")
+
+
 def open_worlds(
     scenes: Sequence[_core.Scene], adapter: int | str | None, max_memory: int | None
 ) -> _core.Worlds:
-    if max_memory is not None and not 0 < max_memory < 2**64:
+    if max_memory is not None and not 1 <= max_memory < 2**64:
         raise ValueError(f"max_memory must be a number of bytes above 0, not {max_memory}")
-    return _core.Worlds(device(adapter), scenes, max_memory)
+    return _core.Worlds(device(adapter), scenes, None if max_memory is None else int(max_memory))
 
 
 def device(adapter: int | str | None) -> _core.Device:
+    if isinstance(adapter, Adapter):
+        raise TypeError("give an adapter by its index in adapters(), or by part of its name")
     return _open(None if adapter is None else str(adapter))
 
 

@@ -12,7 +12,6 @@ Observation = dict[str, Floats]
 
 ACTION_SHAPE = (2, 4)
 FPS = 20
-MOST_STEPS = 100
 SIDE = 0.4  # m
 THICKNESS = 0.002  # m
 HAND_SPEED = 0.5  # m/s
@@ -63,7 +62,7 @@ class Folding(Generic[_World]):
         self._hands = np.array(HAND_STARTS, np.float32)
         # Each closed hand's vertex and gripper.
         self._grips: dict[int, tuple[int, Gripper]] = {}
-        self._steps = 0
+        self.steps = 0
         self._is_folded = False
 
     def act(self, action: Floats) -> None:
@@ -80,18 +79,17 @@ class Folding(Generic[_World]):
             if hand in self._grips:
                 self._grips[hand][1].move(self._hands[[hand]])
 
-    def judge(self) -> tuple[float, bool, bool]:
-        """The reward, and whether the episode has terminated or is truncated."""
+    def judge(self) -> tuple[float, bool]:
+        """The reward, and whether the episode has terminated."""
         before = self._error()
         self._towel = self.world.positions("towel")
-        self._steps += 1
+        self.steps += 1
         self._is_folded = bool(
             not self._grips
             and self._error() < FOLDED_ERROR
             and np.linalg.norm(self.world.velocities("towel"), axis=1).max() < STILL_SPEED
         )
-        is_late = self._steps >= MOST_STEPS and not self._is_folded
-        return before - self._error(), self._is_folded, is_late
+        return before - self._error(), self._is_folded
 
     def observation(self) -> Observation:
         holds = [[hand in self._grips] for hand in range(len(self._hands))]

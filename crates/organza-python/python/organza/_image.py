@@ -43,6 +43,7 @@ class Image:
         """Writes the colours as a PNG file, with a batch's worlds in a grid."""
         if Path(path).suffix.lower() != ".png":
             raise ValueError(f"cannot write {path}: a picture is saved as .png")
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_bytes(self._repr_png_())
 
     def _repr_png_(self) -> bytes:

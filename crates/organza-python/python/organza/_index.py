@@ -3,33 +3,38 @@
 import csv
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from ._jobs import warnings_file
+from ._source import plain
 
 COLUMNS = ("file", "status", "error", "warnings")
 
 
 class Index:
-    def __init__(self, folder: Path, variants: Sequence[Mapping[str, object]]) -> None:
-        self.folder, self.variants = folder, variants
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._settings: list[dict[str, str]] = []
         # Each variant's number is in one of these two.
         self.files: dict[int, str] = {}
         self.refusals: dict[int, str] = {}
         # Of the runs that failed, by file.
         self.errors: dict[str, str] = {}
 
+    def add(self, settings: Mapping[str, object]) -> None:
+        """Takes the next variant as it is now, since a generator may reuse its values."""
+        self._settings.append({_cell(key): _cell(value) for key, value in settings.items()})
+
     def write(self) -> list[dict[str, str]]:
         """Replaces `index.csv` at once by what the folder holds now, and returns its rows."""
-        keys = dict.fromkeys(key for variant in self.variants for key in variant)
+        keys = dict.fromkeys(key for variant in self._settings for key in variant)
         rows = [
             {
                 **dict(zip(COLUMNS, map(_cell, self._outcome(number)))),
-                **{_cell(key): _cell(variant.get(key)) for key in keys if key not in COLUMNS},
+                **{key: variant.get(key, "") for key in keys if key not in COLUMNS},
             }
-            for number, variant in enumerate(self.variants)
+            for number, variant in enumerate(self._settings)
         ]
         draft = self.folder / f".index.csv.{os.getpid()}"
         with draft.open("w", encoding="utf-8", newline="") as file:
@@ -53,16 +58,10 @@ class Index:
 
 def _cell(value: object) -> str:
     """Text as it is, unless a spreadsheet would run it as a formula; all else as JSON."""
-    if isinstance(value, os.PathLike):
-        value = os.fspath(value)
+    try:
+        value = plain(value)
+    except (TypeError, ValueError):
+        value = repr(value)
     if isinstance(value, str) and not value.startswith(("=", "+", "-", "@", "\t", "\r")):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False, default=_plain)
-
-
-def _plain(value: Any) -> object:
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    return list(value) if isinstance(value, Sequence) else type(value).__name__
+    return json.dumps(value, ensure_ascii=False)

@@ -1,14 +1,14 @@
 """Simulates a sweep's variants as batches, in whichever process it is called."""
 
 import contextlib
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ._batch import Batch, BatchError
+from ._device import device
 from ._recording import Recording
-from ._reports import SimulationWarning
+from ._reports import muted
 from ._scene import Scene
 from ._source import Source
 
@@ -37,8 +37,9 @@ def run_jobs(
     `advance` is told of the work done, in jobs.
     """
     errors: dict[str, str] = {}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", SimulationWarning)
+    # A wrong adapter is no variant's fault.
+    device(adapter)
+    with muted():
         if len(jobs) > 1:
             # In a batch, a world has only its share of the buffers, and a scene that is
             # refused takes the others with it. So whatever fails is tried again alone.

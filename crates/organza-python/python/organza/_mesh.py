@@ -48,7 +48,12 @@ class Mesh:
 
         self._groups: list[tuple[str, ...]] = [()] * faces
         for name, members in (groups or {}).items():
-            if name.split() != [name] or name[0] == "#" or name[-1] == "\\":
+            if (
+                not isinstance(name, str)
+                or name.split() != [name]
+                or name[0] == "#"
+                or name[-1] == "\\"
+            ):
                 rule = "use one word, which neither starts with # nor ends with \\"
                 raise ValueError(f"{name!r} cannot name a group: {rule}")
             for face in np.unique(indices(f"group `{name}`", members, (ANY,))):

@@ -23,6 +23,8 @@ class Recording:
             raise TypeError(f"expected a Simulation or a batch's world, not {world!r}")
         self._world, self._starts = world, world._starts
         place = None if folder is None else Path(folder)
+        if place:
+            place.mkdir(parents=True, exist_ok=True)
         self._native = _core.Recording(world._native, world.scene._native, place)
         self.capture()
 
@@ -35,6 +37,7 @@ class Recording:
     def save(self, *paths: str | os.PathLike[str], size: ArrayLike = (800, 600)) -> list[Path]:
         """Writes any format of `organza run --out`, and returns the files' paths.
 
+        One path with #### stands for all of its numbered files.
         `size` is the width and height of pictures, which the scene's `camera` takes.
         """
         if not paths:

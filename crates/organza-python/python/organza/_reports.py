@@ -1,7 +1,9 @@
 """What steps and measurements return."""
 
+import contextlib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,8 +14,23 @@ class SimulationWarning(UserWarning):
     """Something that `organza run` would warn of."""
 
 
+_IS_MUTED = ContextVar("is_muted", default=False)
+
+
+@contextlib.contextmanager
+def muted() -> Iterator[None]:
+    """Issues no SimulationWarning from this thread. Python's filters are shared by all."""
+    token = _IS_MUTED.set(True)
+    try:
+        yield
+    finally:
+        _IS_MUTED.reset(token)
+
+
 def warn(messages: Iterable[str], depth: int) -> None:
     """`depth` counts the package's frames between the user's call and this one."""
+    if _IS_MUTED.get():
+        return
     for message in messages:
         warnings.warn(message, SimulationWarning, stacklevel=depth + 2)
 

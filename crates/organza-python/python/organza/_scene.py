@@ -40,8 +40,10 @@ class Scene:
         """A copy with other values, by dotted keys as for `--set`. None removes a key.
 
         For example: scene.changed({"cloth.towel.fabric": "silk", "frames": 60}).
+        Mesh files that are still on disk are read again.
         """
-        return self._of(self._source.changed(settings))
+        gone = {path: data for path, data in self._from_disk.items() if not path.exists()}
+        return self._of(self._source.holding(gone).changed(settings))
 
     @property
     def fps(self) -> float:
@@ -88,12 +90,11 @@ class Scene:
 
         The scene must be made of keys and Mesh objects alone, with no later changes.
         """
-        source = self._source
+        source = self.__getstate__()
         home = source.name.parent
-        meshes = {path: data for path, data in source.files.items() if home in path.parents}
-        if source.settings or self._native.opened or len(meshes) < len(source.files):
+        if source.settings or source.holds_disk_files:
             raise ValueError("only a scene with no settings and no files on disk can be saved")
-        for path, data in {**meshes, home / "scene.toml": source.toml}.items():
+        for path, data in {**source.files, home / "scene.toml": source.toml}.items():
             target = folder / path.relative_to(home)
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(data)
@@ -104,10 +105,11 @@ class Scene:
         return f"<organza.Scene of {names}: {self.frames} frames at {self.fps:g} a second>"
 
     def __getstate__(self) -> Source:
-        return self._source.holding(self._native.opened, {})
+        return self._source.holding(self._from_disk)
 
     def __setstate__(self, source: Source) -> None:
         self._source, self._native = source, source.build()
+        self._from_disk = {path: path.read_bytes() for path in self._native.opened}
 
     @classmethod
     def _of(cls, source: Source) -> "Scene":

@@ -25,6 +25,7 @@ class Source:
     settings: tuple[str, ...] = ()
     files: dict[Path, bytes] = dataclasses.field(default_factory=dict)
     """These come before the files on disk."""
+    holds_disk_files: bool = False
 
     @classmethod
     def of_keys(cls, keys: Mapping[str, object]) -> "Source":
@@ -38,9 +39,9 @@ class Source:
             raise TypeError(f"settings must be a dict of keys and values, not {settings!r}")
         files, more = dict(self.files), []
         for key, value in settings.items():
-            plain = _plain(key, value, self.name.parent, files)
-            more.append(f"{key}={'' if plain is None else _core.to_toml(plain, False)}")
-        return Source(self.name, self.toml, (*self.settings, *more), files)
+            item = _plain(str(key), value, self.name.parent, files)
+            more.append(f"{key}={'' if item is None else _core.to_toml(item, False)}")
+        return dataclasses.replace(self, settings=(*self.settings, *more), files=files)
 
     def build(self) -> _core.Scene:
         try:
@@ -50,16 +51,21 @@ class Source:
             place = rf"^.*{_NO_FILE}:\d+: "
             raise ValueError(re.sub(place, "", str(error))) from None
 
-    def holding(self, paths: Sequence[Path], cache: dict[Path, bytes]) -> "Source":
-        """The same with these files read in, so that it needs no disk."""
-        cache.update({path: path.read_bytes() for path in paths if path not in cache})
-        files = self.files | {path: cache[path] for path in paths}
-        return dataclasses.replace(self, files=files)
+    def holding(self, from_disk: dict[Path, bytes]) -> "Source":
+        """The same with these files in it, so that it needs no disk."""
+        if not from_disk:
+            return self
+        return dataclasses.replace(self, files=self.files | from_disk, holds_disk_files=True)
 
     def digest(self) -> str:
         """Changes with the text, the settings or a held file, but not with their folder."""
         meshes = [self.files[path] for path in sorted(self.files)]
         return _digest([self.toml, *map(str.encode, self.settings), *meshes])
+
+
+def plain(value: object) -> object:
+    """`value` in TOML's types. A Mesh becomes a path that has a hash of it."""
+    return _plain("collider", value, Path(), {})
 
 
 def _digest(parts: Sequence[bytes]) -> str:

@@ -38,16 +38,14 @@ def sweep(
     # Blender and others that never sweep need not have it.
     from tqdm.auto import tqdm
 
-    variants, folder = list(variants), Path(folder)
+    folder = Path(folder)
     if operator.index(batch_size) < 1:
         raise ValueError(f"batch_size must be at least 1, not {batch_size}")
-    if wrong := [variant for variant in variants if not isinstance(variant, Mapping)]:
-        raise TypeError(f"a variant must be a dict of settings, not {wrong[0]!r}")
     suffix = f".{format.removeprefix('.')}"
     _core.check_outputs(checked(scene)._native, [folder / f"result{suffix}"])
 
-    index = Index(folder, variants)
-    groups = _plan(scene, index, suffix)
+    index = Index(folder)
+    groups = _plan(scene, variants, index, suffix)
     total = sum(map(len, groups))
     layout = "{l_bar}{bar}| {total} variants [{elapsed}<{remaining}]"
     index.write()
@@ -79,17 +77,24 @@ def sweep(
     return rows
 
 
-def _plan(scene: Scene, index: Index, suffix: str) -> list[list[Job]]:
+def _plan(
+    scene: Scene, variants: Iterable[Mapping[str, object]], index: Index, suffix: str
+) -> list[list[Job]]:
     """Names each variant's file, and groups the missing ones by what can share a batch."""
     groups: dict[object, dict[str, Job]] = defaultdict(dict)
-    meshes: dict[Path, bytes] = {}
-    for number, settings in enumerate(index.variants):
+    # Variants that read the same file share one copy of it.
+    meshes: dict[bytes, bytes] = {}
+    for number, settings in enumerate(variants):
+        if not isinstance(settings, Mapping):
+            raise TypeError(f"a variant must be a dict of settings, not {settings!r}")
+        index.add(settings)
         try:
             variant = scene.changed(settings)
         except (ValueError, TypeError) as error:
             index.refusals[number] = str(error)
             continue
-        source = variant._source.holding(variant._native.opened, meshes)
+        shared = {path: meshes.setdefault(it, it) for path, it in variant._from_disk.items()}
+        source = variant._source.holding(shared)
         file = index.files[number] = source.digest() + suffix
         if not (index.folder / file).exists():
             shapes = [hashlib.sha256(variant.triangles(it).data).digest() for it in variant.cloths]

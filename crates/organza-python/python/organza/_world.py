@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import ANY, Floats, indices, picture_size, points, vector
+from ._device import no_copy
 from ._image import Image
 from ._reports import Contacts, Episode, Totals, warn
 from ._scene import Scene, checked
@@ -90,7 +91,8 @@ class World:
     ) -> None:
         """Puts a cloth at `positions`, m, with `velocities`, m/s, or else at rest.
 
-        The rest shape stays. A crossed state is untangled, with a warning.
+        The rest shape stays. A crossed state is untangled, with a warning. To start a garment
+        from a stored state, give its scene `sewing_time=0`.
         """
         moving = None if velocities is None else points("velocities", velocities)
         self._native.set_state(self._index, cloth, points("positions", positions), moving)
@@ -180,6 +182,8 @@ class World:
     def __repr__(self) -> str:
         return f"<organza.{type(self).__name__} at {self.time:.4g} s>"
 
+    __getstate__ = no_copy
+
     def _repr_png_(self) -> bytes:
         return self.render()._repr_png_()
 
@@ -212,6 +216,15 @@ class Gripper:
         """Lets go. The vertices keep their velocities."""
         worlds, index = self._place()
         worlds.release(index, self._native)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Gripper) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> object:
+        return self._world, self._starts, self._native
 
     def _place(self) -> tuple[_core.Worlds, int]:
         if self._starts != self._world._starts:

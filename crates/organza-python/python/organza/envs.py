@@ -10,7 +10,7 @@ when it is folded; and `hands`, (2, 4): each one's position, m, and 1 if it hold
 
 The reward is the decrease of `info["error"]`, the vertices' mean distance from the goal, m.
 An episode ends when both hands have let go and the towel lies still with an error under
-2 cm, and is truncated after 100 steps of 0.05 s.
+2 cm, and is truncated after `max_episode_steps`, by default 100 steps of 0.05 s.
 """
 
 from typing import Any, TypeVar
@@ -35,12 +35,16 @@ except ModuleNotFoundError as error:
 __all__ = ["FoldTowelEnv", "FoldTowelVectorEnv"]
 
 _METADATA = {"render_modes": ["rgb_array"], "render_fps": FPS}
+_MOST_STEPS = 100
 _PICTURE = (320, 240)
 _State = TypeVar("_State")
 
 
 class FoldTowelEnv(gymnasium.Env[Observation, Floats]):
-    """One towel of `vertices` by `vertices`. Each reset draws its fabric, friction and place."""
+    """One towel of `vertices` by `vertices`. Each reset draws its fabric, friction and place.
+
+    `gymnasium.make` adds the time limit.
+    """
 
     metadata = _METADATA
 
@@ -68,8 +72,8 @@ class FoldTowelEnv(gymnasium.Env[Observation, Floats]):
         episode = _started(self._episode)
         episode.act(_actions(action, ACTION_SHAPE))
         episode.world.step()
-        reward, terminated, truncated = episode.judge()
-        return episode.observation(), reward, terminated, truncated, episode.info()
+        reward, terminated = episode.judge()
+        return episode.observation(), reward, terminated, False, episode.info()
 
     def render(self) -> Any:
         return self.simulation.render(_PICTURE).color if self.render_mode else None
@@ -92,12 +96,15 @@ class FoldTowelVectorEnv(VectorEnv[Observation, Floats, NDArray[Any]]):
         vertices: int = 13,
         render_mode: str | None = None,
         adapter: int | str | None = None,
+        max_episode_steps: int = _MOST_STEPS,
     ) -> None:
+        if num_envs < 1:
+            raise ValueError(f"num_envs must be at least 1, not {num_envs}")
         self.single_observation_space, self.single_action_space = _spaces(vertices, render_mode)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.num_envs, self.render_mode = num_envs, render_mode
-        self._vertices, self._adapter = vertices, adapter
+        self._vertices, self._adapter, self._most_steps = vertices, adapter, max_episode_steps
         self._generators = [seeding.np_random()[0] for _ in range(num_envs)]
         self._batch: Batch | None = None
 
@@ -109,18 +116,28 @@ class FoldTowelVectorEnv(VectorEnv[Observation, Floats, NDArray[Any]]):
     def reset(
         self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        if options:
-            raise ValueError(f"reset takes no options, but was given {list(options)}")
+        """Starts all episodes anew, or those of `options["reset_mask"]`."""
+        options = options or {}
+        if unknown := options.keys() - {"reset_mask"}:
+            raise ValueError(f"unknown options {sorted(unknown)}; there is only `reset_mask`")
+        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans, not {mask}")
         if seed is not None:
-            seeds = range(seed, seed + self.num_envs) if isinstance(seed, int) else seed
+            seeds = np.asarray(seed) if np.ndim(seed) else seed + np.arange(self.num_envs)
             if len(seeds) != self.num_envs:
                 raise ValueError(f"give {self.num_envs} seeds, not {len(seeds)}")
-            super().reset(seed=seeds[0])
-            self._generators = [seeding.np_random(own)[0] for own in seeds]
-        scenes = [random_scene(generator, self._vertices) for generator in self._generators]
-        self._batch = Batch(scenes, adapter=self._adapter)
-        self._episodes = [Folding(world) for world in self._batch]
-        self._ended = np.zeros(self.num_envs, bool)
+            super().reset(seed=seeds.tolist()[0])
+            for number in np.flatnonzero(mask):
+                self._generators[number] = seeding.np_random(seeds.tolist()[number])[0]
+        if mask.all():
+            scenes = [random_scene(generator, self._vertices) for generator in self._generators]
+            self._batch = Batch(scenes, adapter=self._adapter)
+            self._episodes = [Folding(world) for world in self._batch]
+            self._ended = np.zeros(self.num_envs, bool)
+        else:
+            for number in np.flatnonzero(mask):
+                self._restart(int(number))
         return self._observations(), self._infos()
 
     def step(
@@ -132,13 +149,12 @@ class FoldTowelVectorEnv(VectorEnv[Observation, Floats, NDArray[Any]]):
         batch.step()
         rewards = np.zeros(self.num_envs)
         terminated, truncated = np.zeros((2, self.num_envs), bool)
-        for number, world in enumerate(batch):
+        for number, episode in enumerate(self._episodes):
             if self._ended[number]:
-                world.reset(random_scene(self._generators[number], self._vertices))
-                self._episodes[number] = Folding(world)
+                self._restart(number)
             else:
-                outcome = self._episodes[number].judge()
-                rewards[number], terminated[number], truncated[number] = outcome
+                rewards[number], terminated[number] = episode.judge()
+                truncated[number] = episode.steps >= self._most_steps
         self._ended = terminated | truncated
         return self._observations(), rewards, terminated, truncated, self._infos()
 
@@ -147,6 +163,11 @@ class FoldTowelVectorEnv(VectorEnv[Observation, Floats, NDArray[Any]]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self._batch, self._episodes = None, []
+
+    def _restart(self, number: int) -> None:
+        world = self.batch[number]
+        world.reset(random_scene(self._generators[number], self._vertices))
+        self._episodes[number], self._ended[number] = Folding(world), False
 
     def _observations(self) -> Observation:
         each = [episode.observation() for episode in self._episodes]
@@ -186,4 +207,5 @@ gymnasium.register(
     "organza/FoldTowel-v0",
     entry_point="organza.envs:FoldTowelEnv",
     vector_entry_point="organza.envs:FoldTowelVectorEnv",
+    max_episode_steps=_MOST_STEPS,
 )

@@ -110,6 +110,12 @@ impl Access<'_> {
             triangles.start,
             &vec![LimitMultiplier::zeroed(); triangles.len()],
         )?;
+        if map.is_sewn && world.scene.is_sewing(world.state.time) && world.scene.dressing_time() > 0.0 {
+            world.warnings.messages.push(format!(
+                "`{name}` is still being sewn, which draws it towards where its panels were placed; to start from a \
+                 state that is sewn already, give the scene `sewing_time = 0`"
+            ));
+        }
         world.untangle_positions(&mut vertices, &mut |_| {});
         world.state.grippers.follow(|at| own.contains(&(at as usize)).then(|| vertices[at as usize].start));
         (world.state.history.last_duration, world.state.progress) = (0.0, None);

@@ -147,7 +147,8 @@ macro_rules! world_methods {
                 /// attached. They go in straight lines, arrive at the end of the next step, and stay there.
                 ///
                 /// # Errors
-                /// If there is no such gripper, the array has the wrong length, or a value is not finite.
+                /// If there is no such gripper, the array has the wrong length, a value is not finite, or one vertex is
+                /// sent to two places.
                 pub fn move_gripper(&mut self, gripper: GripperId, targets: &[[f32; 3]]) -> Result<()> {
                     self.access().move_gripper(gripper, targets)
                 }

@@ -1,5 +1,7 @@
 //! Vertices that a program holds and moves.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +77,15 @@ impl Grippers {
         if held != given {
             return Err(Error::Invalid(format!("the gripper holds {held} vertices, but {given} targets were given")));
         }
+        let mut first_of = HashMap::new();
+        for (index, vertex) in gripper.vertices.iter().enumerate() {
+            let first = *first_of.entry(vertex).or_insert(index);
+            if targets[first] != targets[index] {
+                return Err(Error::Invalid(format!(
+                    "targets {first} and {index} differ, but are for one vertex or for two that are welded"
+                )));
+            }
+        }
         gripper.targets = targets;
         Ok(())
     }
@@ -91,7 +102,7 @@ impl Grippers {
         }
     }
 
-    /// Where the vertices are after this share of their way. One that was given twice goes to its first target.
+    /// Where the vertices are after this share of their way. One that was given twice is listed once.
     pub fn targets(&self, share: f32) -> Vec<Target> {
         let mut targets = Vec::new();
         for Gripper { vertices, places, targets: ends, .. } in self.slots.iter().flatten() {

@@ -145,4 +145,7 @@ fn wrong_calls_name_their_cause_and_change_nothing() {
     assert!(tried.positions(towel).unwrap() == untouched.positions(towel).unwrap());
     tried.release(gripper).unwrap();
     assert_refused(tried.release(gripper), "has been released");
+    let twice = tried.attach(towel, &[1, 1]).unwrap();
+    assert_refused(tried.move_gripper(twice, &points[..2]), "targets 0 and 1 differ");
+    tried.move_gripper(twice, &[points[1]; 2]).unwrap();
 }

@@ -97,7 +97,8 @@ impl Change {
         let (key, rest) = (path[0], &path[1..]);
         let by_name = items.iter().position(|item| item.name() == Some(key));
         let Some(index) = by_name.or(key.parse().ok().filter(|&index| index < items.len())) else {
-            if !items.is_empty() && !keys::tables_with(key).is_empty() {
+            // The first cloth is called `cloth` unless it has a name, so that is no misplaced key.
+            if !items.is_empty() && key != name && !keys::tables_with(key).is_empty() {
                 return items.iter_mut().try_for_each(|item| self.descend(item, "", path));
             }
             let label = |(index, item): (usize, &Node)| item.name().map_or(index.to_string(), str::to_owned);
@@ -105,7 +106,9 @@ impl Change {
             let keys = if key.parse::<usize>().is_ok() || items.is_empty() { &[] } else { keys::of_items(name) };
             let known: Vec<&str> = labels.iter().map(String::as_str).chain(keys.iter().copied()).collect();
             let what = if keys.is_empty() { "item" } else { "item or key" };
-            return Err(format!("there is no {what} `{key}`; {}", check::suggestion(key, &known)));
+            let has_unnamed = keys.contains(&"name") && items.iter().any(|item| item.name().is_none());
+            let unnamed = if has_unnamed { " (an item with no `name` goes by its number)" } else { "" };
+            return Err(format!("there is no {what} `{key}`{unnamed}; {}", check::suggestion(key, &known)));
         };
         match &self.value {
             _ if !rest.is_empty() => return self.descend(&mut items[index], "", rest),
