@@ -76,7 +76,7 @@ fn test_convergence(@builtin(workgroup_id) group: vec3u, @builtin(local_invocati
     set_term(lane, VERTICES, size);
     set_term(lane, OVERSTRETCHED, overstretched);
     set_term(lane, HELD, held);
-    reduce_terms(lane, HELD + 1u);
+    reduce_terms(lane, HELD + 1u, GROUP_SIZE);
     if runs == 0u {
         return;
     }
@@ -120,18 +120,18 @@ fn cg_scalars(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     var last = iterations[component];
     last.running *= u32(planned_length(OVER_CG_VERTICES) != 0u);
     let island = island_of(component);
-    for (var term = lane; term < GROUP_SIZE; term += COARSEST_THREADS) {
+    if lane < SUMMING_THREADS {
         var sums = vec4f(0.0);
-        for (var i = island.first + term; i < island.end * last.running; i += GROUP_SIZE) {
+        for (var i = island.first + lane; i < island.end * last.running; i += SUMMING_THREADS) {
             if aggregates[i].island == island.root {
                 let dot_products = aggregates[i].dot_products;
                 sums += vec4f(dot_products[0], dot_products[1], dot_products[2], dot_products[3]);
             }
         }
-        set_terms(term, 0u, sums);
+        set_terms(lane, 0u, sums);
     }
     storageBarrier();
-    reduce_terms(lane, 4u);
+    reduce_terms(lane, 4u, SUMMING_THREADS);
 
     let beta = select(-totals[CROSS_TERM] / max(last.curvature, TINY), 0.0, last.count == 0u);
     let curvature = totals[CURVATURE] + beta * totals[CROSS_TERM];

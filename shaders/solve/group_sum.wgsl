@@ -23,19 +23,20 @@ fn terms_at(i: u32) -> vec4f {
     return vec4f(terms[i], terms[i + 1u], terms[i + 2u], terms[i + 3u]);
 }
 
-fn total_of(slot: u32) -> f32 {
+// `threads` is a multiple of 8.
+fn total_of(slot: u32, threads: u32) -> f32 {
     var total = vec4f(0.0);
-    for (var i = slot * TERM_STRIDE; i < slot * TERM_STRIDE + GROUP_SIZE; i += 16u) {
-        total += (terms_at(i) + terms_at(i + 4u)) + (terms_at(i + 8u) + terms_at(i + 12u));
+    for (var i = 0u; i < threads; i += 8u) {
+        total += terms_at(slot * TERM_STRIDE + i) + terms_at(slot * TERM_STRIDE + i + 4u);
     }
     return sum(total);
 }
 
-// Adds up the first `count` slots, for every thread to read from `totals`.
-fn reduce_terms(lane: u32, count: u32) {
+// Adds up the first `count` slots over the first `threads`, for every thread to read from `totals`.
+fn reduce_terms(lane: u32, count: u32, threads: u32) {
     workgroupBarrier();
     if lane < count {
-        totals[lane] = total_of(lane);
+        totals[lane] = total_of(lane, threads);
     }
     workgroupBarrier();
 }

@@ -75,33 +75,36 @@ var<workgroup> ball_responses: array<vec3f, GROUP_SIZE>;
 // A ball in fine cloth has hundreds of contacts, so the whole workgroup sums those of each of its balls in turn.
 fn sum_ball_responses(first: u32, lane: u32) {
     for (var ball = 0u; ball < min(step.first_ball + step.balls - first, GROUP_SIZE); ball++) {
-        for (var term = lane; term < GROUP_SIZE; term += SUMMING_THREADS) {
-            set_terms(term, 0u, vec4f(sum_responses(first + ball, term, GROUP_SIZE), 0.0));
-        }
-        reduce_terms(lane, 3u);
+        set_terms(lane, 0u, vec4f(sum_responses(first + ball, lane, SUMMING_THREADS), 0.0));
+        reduce_terms(lane, 3u, SUMMING_THREADS);
         if lane == ball % SUMMING_THREADS {
             ball_responses[ball] = vec3f(totals[0], totals[1], totals[2]);
         }
     }
 }
 
-fn multiply_row(vertex: u32, is_ball: bool) {
-    let term = vertex % GROUP_SIZE;
+// Returns the vertex's terms of `dot_products`. The product of one that is not free stays zero.
+fn multiply_row(vertex: u32, is_ball: bool) -> vec4f {
+    let inertia = unknowns[vertex].inertia;
+    if inertia == 0.0 {
+        return vec4f(0.0);
+    }
     var contact_term: vec3f;
     if is_ball {
-        contact_term = ball_responses[term];
+        contact_term = ball_responses[vertex % GROUP_SIZE];
     } else {
         contact_term = sum_responses(vertex, 0u, 1u);
     }
     let own = preconditioned[vertex];
-    let inertia = unknowns[vertex].inertia;
-    let product = select(vec3f(0.0), row_product(vertex, own, inertia) + contact_term, inertia != 0.0);
+    let product = row_product(vertex, own, inertia) + contact_term;
     let solution = unknowns[vertex].solution;
     unknowns[vertex].product = product;
-    set_term(term, RESIDUAL_ENERGY, dot(own, unknowns[vertex].residual));
-    set_term(term, CURVATURE, dot(own, product));
-    set_term(term, CROSS_TERM, dot(own, unknowns[vertex].search_product));
-    set_term(term, STEP_SIZE, inertia * dot(solution, solution));
+    var products: vec4f;
+    products[RESIDUAL_ENERGY] = dot(own, unknowns[vertex].residual);
+    products[CURVATURE] = dot(own, product);
+    products[CROSS_TERM] = dot(own, unknowns[vertex].search_product);
+    products[STEP_SIZE] = inertia * dot(solution, solution);
+    return products;
 }
 
 // Writes A z, the matrix times the preconditioned residual, and each aggregate's dot products.
@@ -117,11 +120,13 @@ fn matvec(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     if has_balls {
         sum_ball_responses(first, lane);
     }
-    for (var term = lane; term < GROUP_SIZE && iterating; term += SUMMING_THREADS) {
-        multiply_row(first + term, has_balls);
+    var sums = vec4f(0.0);
+    for (var vertex = first + lane; vertex < first + GROUP_SIZE && iterating; vertex += SUMMING_THREADS) {
+        sums += multiply_row(vertex, has_balls);
     }
+    set_terms(lane, 0u, sums);
     workgroupBarrier();
     if iterating && lane <= STEP_SIZE {
-        aggregates[aggregate].dot_products[lane] = total_of(lane);
+        aggregates[aggregate].dot_products[lane] = total_of(lane, SUMMING_THREADS);
     }
 }

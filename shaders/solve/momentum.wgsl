@@ -52,7 +52,7 @@ fn place_in_island(vertex: u32) -> vec3f {
 
 fn group_total(lane: u32, value: vec4f) -> vec4f {
     set_terms(lane, 0u, value);
-    reduce_terms(lane, 4u);
+    reduce_terms(lane, 4u, GROUP_SIZE);
     return vec4f(totals[0], totals[1], totals[2], totals[3]);
 }
 

@@ -37,7 +37,7 @@ fn cg_start(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
     let forced = vertices[vertex].displacement - inertial_displacement(motions[vertex]);
     set_terms(lane, 0u, vec4f(dot(z, residual), inertia, inertia * dot(forced, forced), unknowns[vertex].hit));
     set_term(lane, 4u, unknowns[vertex].held);
-    reduce_terms(lane, 5u);
+    reduce_terms(lane, 5u, GROUP_SIZE);
     if lane == 0u {
         aggregates[aggregate].dot_products[RESIDUAL_ENERGY] = totals[0];
         aggregates[aggregate].inertia = totals[1];
