@@ -5,7 +5,7 @@ use std::error::Error;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use crate::constants::{GROUP_SIZE, GROUPS_PER_ROW, MOST_WORLDS, Planned};
-use crate::{loops, worlds};
+use crate::{loops, wide_access, worlds};
 
 /// One WGSL source file.
 #[derive(Debug)]
@@ -36,15 +36,29 @@ pub struct Shape {
     pub coarsest_rows: u32,
     /// Whether `for` loops are tested at their end.
     pub inverts_loops: bool,
+    /// Whether buffers are accessed as `u64`, which the device must then have.
+    pub widens_access: bool,
 }
 
 impl Shape {
     /// Barriers are dear on a CPU, so each thread does much between them.
-    pub const SOFTWARE: Self =
-        Self { items_per_thread: 64, slice: 8, summing_threads: 8, coarsest_rows: 1, inverts_loops: true };
+    pub const SOFTWARE: Self = Self {
+        items_per_thread: 64,
+        slice: 8,
+        summing_threads: 8,
+        coarsest_rows: 1,
+        inverts_loops: true,
+        widens_access: true,
+    };
     /// A GPU wants more threads, and reads that lie closer together.
-    pub const HARDWARE: Self =
-        Self { items_per_thread: 16, slice: 16, summing_threads: GROUP_SIZE, coarsest_rows: 4, inverts_loops: false };
+    pub const HARDWARE: Self = Self {
+        items_per_thread: 16,
+        slice: 16,
+        summing_threads: GROUP_SIZE,
+        coarsest_rows: 4,
+        inverts_loops: false,
+        widens_access: false,
+    };
 
     /// Items that one workgroup scans.
     pub fn tile_size(self) -> u32 {
@@ -81,7 +95,7 @@ pub struct Composed {
 
 impl Composed {
     /// An error is the offset of what naga complains of, and its causes.
-    fn parse(source: String) -> Result<Self, (usize, String)> {
+    fn parse(source: String, capabilities: Capabilities) -> Result<Self, (usize, String)> {
         let complain = |location: Option<naga::SourceLocation>, error: &dyn Error| {
             let causes = std::iter::successors(Some(error), |&error| error.source());
             (
@@ -91,10 +105,9 @@ impl Composed {
         };
         let module =
             naga::front::wgsl::parse_str(&source).map_err(|error| complain(error.location(&source), &error))?;
-        let info =
-            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-                complain(error.spans().last().map(|(span, _)| span.location(&source)), error.as_inner())
-            })?;
+        let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(|error| {
+            complain(error.spans().last().map(|(span, _)| span.location(&source)), error.as_inner())
+        })?;
         Ok(Self { source, module, info })
     }
 }
@@ -108,14 +121,20 @@ impl Module {
         let mut source = shape.constants();
         let first_offset = source.len();
         source.extend(self.files.iter().map(|file| file.text));
-        let Composed { source, module, info } = Composed::parse(source)
+        let Composed { source, module, info } = Composed::parse(source, Capabilities::empty())
             .map_err(|(offset, causes)| self.place_of(offset.saturating_sub(first_offset)) + &causes)?;
         let batched = worlds::rewrite(&source, &module, &info)?;
-        Composed::parse(if shape.inverts_loops { loops::invert(&batched) } else { batched }).map_err(
-            |(offset, causes)| {
-                format!("{}, as rewritten for a batch, byte {offset}{causes}", self.place_of(usize::MAX))
-            },
-        )
+        let parse = |rewritten, capabilities| {
+            Composed::parse(rewritten, capabilities).map_err(|(offset, causes)| {
+                format!("{}, as rewritten, byte {offset}{causes}", self.place_of(usize::MAX))
+            })
+        };
+        let composed =
+            parse(if shape.inverts_loops { loops::invert(&batched) } else { batched }, Capabilities::empty())?;
+        if !shape.widens_access {
+            return Ok(composed);
+        }
+        parse(wide_access::rewrite(&composed.source, &composed.module, &composed.info), Capabilities::SHADER_INT64)
     }
 
     fn place_of(&self, mut offset: usize) -> String {

@@ -4,9 +4,11 @@
 
 mod compose;
 mod constants;
+mod edits;
 mod loops;
 mod modules;
 pub mod render;
+mod wide_access;
 mod worlds;
 
 pub use compose::{Composed, File, Module, Shape};

@@ -8,11 +8,10 @@
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{AddressSpace, Expression, Function, GlobalVariable, TypeInner};
 
+use crate::edits::{self, Edit, after, index_length, name_of};
+
 /// The bindings that all worlds share.
 const SHARED: [&str; 7] = ["launch", "selection", "sections", "planned", "level", "sort_pass", "detect"];
-
-/// Text to put at an offset, in place of so many bytes.
-type Edit = (usize, usize, String);
 
 pub(crate) fn rewrite(source: &str, module: &naga::Module, info: &ModuleInfo) -> Result<String, String> {
     let depends_on_world = |uses: &FunctionInfo| {
@@ -37,16 +36,7 @@ pub(crate) fn rewrite(source: &str, module: &naga::Module, info: &ModuleInfo) ->
     }
     edits.sort();
     edits.dedup();
-    let (mut rewritten, mut done) = (String::new(), 0);
-    for (offset, removed, text) in edits {
-        rewritten.extend([&source[done..offset], &text]);
-        done = offset + removed;
-    }
-    Ok(rewritten + &source[done..])
-}
-
-fn name_of(name: &Option<String>) -> &str {
-    name.as_deref().unwrap_or_default()
+    Ok(edits::apply(source, edits))
 }
 
 fn is_per_world(variable: &GlobalVariable) -> bool {
@@ -55,11 +45,6 @@ fn is_per_world(variable: &GlobalVariable) -> bool {
 
 fn is_array(module: &naga::Module, variable: &GlobalVariable) -> bool {
     matches!(module.types[variable.ty].inner, TypeInner::Array { .. })
-}
-
-/// The offset just after the first `text` from `start` on.
-fn after(source: &str, start: usize, text: &str) -> Result<usize, String> {
-    source[start..].find(text).map(|offset| start + offset + text.len()).ok_or_else(|| format!("`{text}` is missing"))
 }
 
 /// Turns a single value into an array of them.
@@ -116,14 +101,4 @@ fn index_by_world(source: &str, module: &naga::Module, function: &Function) -> R
         }
     }
     Ok(edits)
-}
-
-/// The offset of the bracket that closes the one with which `text` begins.
-fn index_length(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    let end = text.bytes().position(|byte| {
-        depth += i32::from(byte == b'[') - i32::from(byte == b']');
-        depth == 0
-    });
-    end.filter(|&end| end > 0)
 }

@@ -7,6 +7,7 @@
 @group(0) @binding(3) var<storage, read_write> preconditioned: array<vec3f>;
 @group(0) @binding(4) var<storage, read> nodes: array<Node>;
 @group(0) @binding(5) var<storage, read> vertex_parents: array<vec4u>;
+@group(0) @binding(6) var<storage, read> products: array<vec3f>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn cg_update(@builtin(global_invocation_id) thread: vec3u, @builtin(workgroup_id) group: vec3u) {
@@ -17,17 +18,17 @@ fn cg_update(@builtin(global_invocation_id) thread: vec3u, @builtin(workgroup_id
     }
     let alpha = aggregates[aggregate].alpha;
     let beta = aggregates[aggregate].beta;
-    let own = unknowns[vertex];
     let z = preconditioned[vertex];
-    let search = z + beta * own.search;
-    let search_product = own.product + beta * own.search_product;
+    let product = products[vertex];
+    var own = unknowns[vertex];
     let preconditioned_product =
-        symmetric_times(own.inverse, own.product) + interpolated_correction(vertex_parents[vertex]);
-    let preconditioned_change = preconditioned_product + beta * own.preconditioned_change;
-    unknowns[vertex].search = search;
-    unknowns[vertex].search_product = search_product;
-    unknowns[vertex].preconditioned_change = preconditioned_change;
-    unknowns[vertex].residual = own.residual - alpha * search_product;
-    unknowns[vertex].solution = own.solution + alpha * search;
-    preconditioned[vertex] = z - alpha * preconditioned_change;
+        symmetric_times(own.inverse, product) + interpolated_correction(vertex_parents[vertex]);
+    own.search = z + beta * own.search;
+    own.search_product = product + beta * own.search_product;
+    own.preconditioned_change = preconditioned_product + beta * own.preconditioned_change;
+    own.residual -= alpha * own.search_product;
+    own.solution += alpha * own.search;
+    // Stored whole, for `wide_access.rs`.
+    unknowns[vertex] = own;
+    preconditioned[vertex] = z - alpha * own.preconditioned_change;
 }

@@ -6,7 +6,7 @@
 @group(0) @binding(3) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(4) var<storage, read> children: array<u32>;
 @group(0) @binding(5) var<storage, read> elastic_shares: array<f32>;
-@group(0) @binding(6) var<storage, read> unknowns: array<Unknown>;
+@group(0) @binding(6) var<storage, read> products: array<vec3f>;
 
 // Until the solve, each of those nodes keeps its stiffness in this many places of `node_values`. Threads cannot pass it
 // on through storage, which is not coherent.

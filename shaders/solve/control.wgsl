@@ -8,7 +8,7 @@
 @group(0) @binding(7) var<storage, read_write> iterations: array<Iteration>;
 @group(0) @binding(8) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(9) var<storage, read> children: array<u32>;
-@group(0) @binding(10) var<storage, read> unknowns: array<Unknown>;
+@group(0) @binding(10) var<storage, read> products: array<vec3f>;
 
 fn is_out_of_range(component: u32) -> bool {
     return component * GROUP_SIZE >= item_count();

@@ -23,13 +23,15 @@ fn terms_at(i: u32) -> vec4f {
     return vec4f(terms[i], terms[i + 1u], terms[i + 2u], terms[i + 3u]);
 }
 
-// `threads` is a multiple of 8.
+// `threads` is a multiple of 8. The order is that of eight threads that each add up every eighth item themselves.
 fn total_of(slot: u32, threads: u32) -> f32 {
-    var total = vec4f(0.0);
+    var low = vec4f(0.0);
+    var high = vec4f(0.0);
     for (var i = 0u; i < threads; i += 8u) {
-        total += terms_at(slot * TERM_STRIDE + i) + terms_at(slot * TERM_STRIDE + i + 4u);
+        low += terms_at(slot * TERM_STRIDE + i);
+        high += terms_at(slot * TERM_STRIDE + i + 4u);
     }
-    return sum(total);
+    return sum(low + high);
 }
 
 // Adds up the first `count` slots over the first `threads`, for every thread to read from `totals`.

@@ -11,7 +11,7 @@
 // Parallel to `children`: the share of each one's `elastic_stiffness` that its parent gets.
 @group(0) @binding(5) var<storage, read> elastic_shares: array<f32>;
 @group(0) @binding(6) var<storage, read> loads: array<Load>;
-@group(0) @binding(7) var<storage, read> unknowns: array<Unknown>;
+@group(0) @binding(7) var<storage, read> products: array<vec3f>;
 
 fn is_in_level(node: u32) -> bool {
     return node < item_count() && nodes[node].level == level.number;

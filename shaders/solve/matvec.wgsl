@@ -10,8 +10,9 @@
 @group(0) @binding(7) var<storage, read_write> responses: array<vec3f>;
 // The preconditioned residual, z. Zero for every vertex that is not free.
 @group(0) @binding(8) var<storage, read> preconditioned: array<vec3f>;
-@group(0) @binding(9) var<storage, read_write> unknowns: array<Unknown>;
+@group(0) @binding(9) var<storage, read> unknowns: array<Unknown>;
 @group(0) @binding(10) var<storage, read_write> aggregates: array<Aggregate>;
+@group(0) @binding(11) var<storage, read_write> products: array<vec3f>;
 
 fn respond(incidence: u32, force: vec3f) {
     if incidence != NONE {
@@ -98,13 +99,13 @@ fn multiply_row(vertex: u32, is_ball: bool) -> vec4f {
     let own = preconditioned[vertex];
     let product = row_product(vertex, own, inertia) + contact_term;
     let solution = unknowns[vertex].solution;
-    unknowns[vertex].product = product;
-    var products: vec4f;
-    products[RESIDUAL_ENERGY] = dot(own, unknowns[vertex].residual);
-    products[CURVATURE] = dot(own, product);
-    products[CROSS_TERM] = dot(own, unknowns[vertex].search_product);
-    products[STEP_SIZE] = inertia * dot(solution, solution);
-    return products;
+    products[vertex] = product;
+    var dot_products: vec4f;
+    dot_products[RESIDUAL_ENERGY] = dot(own, unknowns[vertex].residual);
+    dot_products[CURVATURE] = dot(own, product);
+    dot_products[CROSS_TERM] = dot(own, unknowns[vertex].search_product);
+    dot_products[STEP_SIZE] = inertia * dot(solution, solution);
+    return dot_products;
 }
 
 // Writes A z, the matrix times the preconditioned residual, and each aggregate's dot products.

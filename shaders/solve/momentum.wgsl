@@ -77,13 +77,14 @@ fn sum_rigid_residuals(@builtin(workgroup_id) group: vec3u, @builtin(local_invoc
     if moves_with_island(vertex) {
         let place = place_in_island(vertex);
         let weight = unknowns[vertex].rigid_stiffness;
+        let held = one_if(unknowns[vertex].flags, UNKNOWN_HELD);
         let residual = residual_of(vertex);
         let struck = any(vertices[vertex].displacement != motions[vertex].solved_displacement);
         own = RigidSums(
             weight * vec4f(place, 1.0),
             weight * vec4f(place * place, 0.0),
             weight * vec4f(place.yzx * place.zxy, 0.0),
-            vec4f(residual, unknowns[vertex].held + f32(struck && weight > 1.01 * unknowns[vertex].inertia)),
+            vec4f(residual, held + f32(struck && weight > 1.01 * unknowns[vertex].inertia)),
             vec4f(cross(place, residual), 0.0),
         );
     }

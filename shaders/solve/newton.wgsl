@@ -3,7 +3,7 @@
 @group(0) @binding(1) var<uniform> step: Step;
 @group(0) @binding(2) var<storage, read_write> status: Status;
 @group(0) @binding(3) var<storage, read_write> aggregates: array<Aggregate>;
-@group(0) @binding(4) var<storage, read_write> unknowns: array<Unknown>;
+@group(0) @binding(4) var<storage, read> unknowns: array<Unknown>;
 @group(0) @binding(5) var<storage, read_write> vertices: array<Vertex>;
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(7) var<storage, read_write> preconditioned: array<vec3f>;
@@ -35,8 +35,9 @@ fn cg_start(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
     z = select(vec3f(0.0), z, inertia != 0.0);
     preconditioned[vertex] = z;
     let forced = vertices[vertex].displacement - inertial_displacement(motions[vertex]);
-    set_terms(lane, 0u, vec4f(dot(z, residual), inertia, inertia * dot(forced, forced), unknowns[vertex].hit));
-    set_term(lane, 4u, unknowns[vertex].held);
+    let flags = unknowns[vertex].flags;
+    set_terms(lane, 0u, vec4f(dot(z, residual), inertia, inertia * dot(forced, forced), one_if(flags, UNKNOWN_HIT)));
+    set_term(lane, 4u, one_if(flags, UNKNOWN_HELD));
     reduce_terms(lane, 5u, GROUP_SIZE);
     if lane == 0u {
         aggregates[aggregate].dot_products[RESIDUAL_ENERGY] = totals[0];

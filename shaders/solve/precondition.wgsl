@@ -7,6 +7,8 @@
 @group(0) @binding(5) var<storage, read> contacts: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> unknowns: array<Unknown>;
 @group(0) @binding(7) var<storage, read_write> aggregates: array<Aggregate>;
+// What the preconditioner is applied to: the residual now, and A z in each iteration.
+@group(0) @binding(8) var<storage, read_write> products: array<vec3f>;
 
 // The coarse levels move one layer of cloth at a time, so for them the other side of every contact counts as fixed.
 @compute @workgroup_size(GROUP_SIZE)
@@ -17,6 +19,7 @@ fn gather_contacts(@builtin(global_invocation_id) thread: vec3u) {
     }
     let range = ranges[vertex];
     var load = loads[vertex];
+    let elastic_force = load.force;
     var flags = 0u;
     let rigid_stiffness = dot(load.translation_stiffness.diagonal, vec3f(1.0 / 3.0));
     var held = false;
@@ -35,8 +38,7 @@ fn gather_contacts(@builtin(global_invocation_id) thread: vec3u) {
         flags |= contact.flags;
     }
     if range.count != 0u {
-        loads[vertex].translation_stiffness = load.translation_stiffness;
-        loads[vertex].stiffness = load.stiffness;
+        loads[vertex] = Load(elastic_force, load.inertia, load.stiffness, load.translation_stiffness);
     }
     if vertex % GROUP_SIZE == 0u {
         atomicStore(&aggregates[vertex / GROUP_SIZE].overstretch, 0u);
@@ -47,9 +49,9 @@ fn gather_contacts(@builtin(global_invocation_id) thread: vec3u) {
     let zero = vec3f(0.0);
     let inverse = symmetric_inverse(load.stiffness);
     let residual = select(zero, load.force, load.inertia != 0.0);
-    let hit = f32((flags & CONTACT_HIT) != 0u);
+    let own_flags = select(0u, UNKNOWN_HIT, (flags & CONTACT_HIT) != 0u) | select(0u, UNKNOWN_HELD, held);
     unknowns[vertex] = Unknown(
-        residual, load.inertia, zero, range.first, zero, range.count, residual, hit,
-        zero, rigid_stiffness, zero, f32(held), inverse,
+        residual, load.inertia, zero, range.first, zero, range.count, zero, rigid_stiffness, zero, own_flags, inverse,
     );
+    products[vertex] = residual;
 }

@@ -1,4 +1,4 @@
-// A node's force from its children's. It uses the bindings `nodes`, `children` and `unknowns`.
+// A node's force from its children's. It uses the bindings `nodes`, `children` and `products`.
 
 // A node's children are read four at a time, which is faster than a longer loop. Those past its last have no weight.
 fn four_children(first: u32, end: u32) -> vec4u {
@@ -7,7 +7,7 @@ fn four_children(first: u32, end: u32) -> vec4u {
 }
 
 fn share_of_vertex(word: u32) -> vec3f {
-    return weight_in(word) * unknowns[number_in(word)].product;
+    return weight_in(word) * products[number_in(word)];
 }
 
 fn restricted_force(node: u32, level_number: u32) -> vec3f {

@@ -48,6 +48,7 @@ struct Block {
     neighbor: u32,
     // Of each column, x over the high half of z, and y over the low half.
     columns: array<u32, 6>,
+    padding: u32,
 }
 
 fn packed_column(column: vec3f) -> vec2u {
@@ -66,7 +67,7 @@ fn block_of(m: mat3x3f, neighbor: u32) -> Block {
     let a = packed_column(scaled[0]);
     let b = packed_column(scaled[1]);
     let c = packed_column(scaled[2]);
-    return Block(neighbor | (exponent << 24u), array(a.x, a.y, b.x, b.y, c.x, c.y));
+    return Block(neighbor | (exponent << 24u), array(a.x, a.y, b.x, b.y, c.x, c.y), 0u);
 }
 
 fn matrix_of(block: Block) -> mat3x3f {
@@ -95,18 +96,22 @@ struct Unknown {
     // A times `search`.
     search_product: vec3f,
     incidence_count: u32,
-    // What the preconditioner is applied to: first the residual, then A z.
-    product: vec3f,
-    // 1 if CCD finds a hit at it.
-    hit: f32,
     // The preconditioned `search_product`.
     preconditioned_change: vec3f,
     // What resists a motion of its whole island: inertia and pins, N/m.
     rigid_stiffness: f32,
     solution: vec3f,
-    // 1 if it has a contact with something that is not free.
-    held: f32,
+    flags: u32,
     inverse: Symmetric,
+}
+
+// CCD finds a hit at it.
+const UNKNOWN_HIT = 1u;
+// It has a contact with something that is not free.
+const UNKNOWN_HELD = 2u;
+
+fn one_if(flags: u32, flag: u32) -> f32 {
+    return f32((flags & flag) != 0u);
 }
 
 // Indices in `dot_products`. The first is residual · z: twice the energy of the error, as the preconditioner estimates

@@ -86,7 +86,8 @@ impl Gpu {
             compilation_options: Default::default(),
             cache: None,
         });
-        let (shape, kernels) = (shape_for(&adapter), Mutex::default());
+        let (mut shape, kernels) = (shape_for(&adapter), Mutex::default());
+        shape.widens_access &= device.features().contains(wgpu::Features::SHADER_INT64);
         let binding_limit = device.limits().max_storage_buffer_binding_size as usize;
         let device = Device { adapter, device, queue, shape, kernels, receipt_kernel, binding_limit, failure, workers };
         Ok(Self(Arc::new(device), u64::MAX))
@@ -166,12 +167,20 @@ impl Gpu {
             std::sync::LazyLock::new(|| Gpu::open(adapter::best, |_| Shape::HARDWARE).expect("tests need an adapter"));
         GPU.clone()
     }
+
+    /// A device with the adapter's own shape, but with buffers as the kernels declare them.
+    #[cfg(test)]
+    pub(crate) fn without_wide_access() -> Self {
+        Self::open(adapter::best, |adapter| Shape { widens_access: false, ..shape_for(adapter) }).unwrap()
+    }
 }
 
 fn request(native: &wgpu::Adapter) -> Result<(Adapter, wgpu::Device, wgpu::Queue)> {
     let adapter = Adapter::describe(native);
+    let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
+    wanted.set(wgpu::Features::SHADER_INT64, adapter.software && native.get_info().backend == wgpu::Backend::Vulkan);
     let descriptor = wgpu::DeviceDescriptor {
-        required_features: native.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_features: native.features() & wanted,
         required_limits: adapter::limits(native),
         ..Default::default()
     };

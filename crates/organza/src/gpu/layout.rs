@@ -130,8 +130,8 @@ shared! {
         }
     }
     opaque {
-        PlannedLaunch: 320, Selection: 260, LimitMultiplier: 4, Tangent: 12, CornerForce: 4, Load: 20, Unknown: 32,
-        Iteration: 12, Zone: 15, Rebound: 4, Block: 7, RigidSums: 20, RigidMotion: 8, Entry: 3,
+        PlannedLaunch: 320, Selection: 260, LimitMultiplier: 4, Tangent: 12, CornerForce: 4, Load: 20, Unknown: 28,
+        Iteration: 12, Zone: 15, Rebound: 4, Block: 8, RigidSums: 20, RigidMotion: 8, Entry: 3,
     }
     uniform {
         Step {

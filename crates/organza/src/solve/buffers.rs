@@ -60,6 +60,7 @@ pub(super) fn contents(model: &Model) -> Contents<'_> {
         .with_capacity(Buffer::<Load>::named("loads"), info.cloth_vertices)
         .with_capacity(Buffer::<Rebound>::named("rebounds"), info.cloth_vertices)
         .with_capacity(Buffer::<Unknown>::named("unknowns"), info.cloth_vertices)
+        .with_capacity(Buffer::<Vec4>::named("products"), info.cloth_vertices)
         .with_capacity(Buffer::<Iteration>::named("iterations"), model.components.len())
         .with_capacity(Buffer::<RigidSums>::named("rigid_sums"), model.aggregates.len())
         .with_capacity(Buffer::<RigidMotion>::named("rigid_motions"), model.components.len());

@@ -9,7 +9,7 @@ use super::energy::{SHEAR, STRETCH, bending_energy, descent, membrane_energy};
 
 use super::{read_all, vertex_numbers};
 use crate::collide::STATUS;
-use crate::gpu::layout::{Edge, Gusts, Load, Node, Status, Step, Unknown};
+use crate::gpu::layout::{Edge, Gusts, Load, Node, Status, Step};
 use crate::gpu::{Buffer, Over};
 use crate::state::buffers::VERTICES;
 use crate::step::Engine;
@@ -150,5 +150,5 @@ fn the_matrix_is_the_rate_of_the_forces_in_tension() {
     bench.simulation.0.engine.workspace.write(Buffer::named("preconditioned"), 0, 0, &preconditioned).unwrap();
     bench.simulation.0.engine.workspace.run("matvec", Over::Items(vec![64]));
     let due: Vec<_> = before.iter().zip(after).map(|(before, after)| before - after).collect();
-    assert_close(&bench.read::<Unknown>("unknowns", 3), &due, 5e-3);
+    assert_close(&bench.read::<Vec4>("products", 0), &due, 5e-3);
 }
