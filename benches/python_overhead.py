@@ -50,6 +50,13 @@ def compare_steps(name: str, frames: int, worlds: int, rounds: int) -> None:
     )
 
 
+def time_the_layer() -> None:
+    """A busy machine's noise hides a few percent, so this bounds what Python adds."""
+    step = organza.Simulation(organza.Scene(ball=[{"radius": 0.1}])).step
+    seconds = statistics.median(timeit.repeat(step, number=1, repeat=1000))
+    print(f"A step of a lone ball, which needs no GPU, takes {1e6 * seconds:.0f} µs.")
+
+
 def count_copies() -> None:
     cloth = {"name": "sheet", "grid": {"size": 1, "vertices": 256}}
     simulation = organza.Simulation(organza.Scene(cloth=[cloth]))
@@ -80,6 +87,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     compare_steps(options.scene, options.frames, options.worlds, options.rounds)
+    time_the_layer()
     count_copies()
 
 

@@ -6,7 +6,7 @@ use crate::gpu::Gpu;
 use crate::gpu::layout::{Hinge, OVERSTRETCH_SHIFT, WEIGHT_SHIFT};
 use crate::scene::Scene;
 
-const BYTES_PER_TRIANGLE: usize = 1220;
+const BYTES_PER_TRIANGLE: usize = 1230;
 
 /// Kernels pack the number of a cloth's vertex, or of a node, below a weight or a strain. Their other packed numbers
 /// have more bits than that, or than a buffer of 2 GiB needs.
