@@ -10,9 +10,12 @@ fn iterations_a_solve(film: &Film) -> u32 {
 #[test]
 fn a_strip_of_400_rows_hangs_as_long_as_it_should_in_few_iterations() {
     let strip = sheet([0.01, 0.5], [9, 401]).thickness(0.0003).rotation([90.0, 0.0, 0.0]);
-    let film = Film::of(&settling(scene([strip.pin(Pin::vertices(0..9))], [])), 20);
+    let film = Film::of(&settling(scene([strip.pin(Pin::vertices(0..9))], [])), 30);
     let due = 0.2 * G * 0.5 * 0.5 / (2.0 * 1000.0);
-    assert_near((film.least(0, 0, 1) - film.least(20, 0, 1)) / due, 1.0, 0.02);
+    let hem = |frame, axis| film.values(frame, 0, axis).skip(9 * 400).sum::<f64>() / 9.0;
+    assert_near((hem(0, 1) - hem(30, 1)) / due, 1.0, 0.01);
+    // The solves' errors set it swaying a little.
+    assert!((0..=30).all(|frame| (hem(frame, 0) - hem(0, 0)).abs() < 5e-4));
     assert!(iterations_a_solve(&film) < 60, "{}", iterations_a_solve(&film));
 }
 
