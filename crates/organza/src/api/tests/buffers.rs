@@ -47,7 +47,7 @@ fn tiny_and_ample_buffers_give_the_same_bits() {
     let strip = scene.cloths().next().unwrap().id;
     let [(cramped, replays, contacts), (ample, ..)] = [1e-4, 20.0].map(|scale| {
         let mut simulation = Simulation(stepper(std::slice::from_ref(&scene), scale));
-        let report = simulation.step(0.25).unwrap();
+        let report = simulation.step(0.5).unwrap();
         (simulation.positions(strip).unwrap(), report.replays, report.contacts)
     });
     assert!(replays >= 5 && contacts > 100, "{replays} replays, {contacts} contacts");
